@@ -1,0 +1,5 @@
+import sys
+
+from ruleward.cli.main import main
+
+sys.exit(main())

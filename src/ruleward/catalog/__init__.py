@@ -1,0 +1,1 @@
+"""Joins the facts of many files: ids, merging, priorities and links."""

@@ -1,0 +1,1 @@
+"""Facts in, findings out: one module for each category or family."""

@@ -1,0 +1,1 @@
+"""Runs the pipeline. With the model, this is the Python API."""

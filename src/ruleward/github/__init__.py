@@ -1,0 +1,1 @@
+"""The GitHub Action: the event, the API client and publishing."""

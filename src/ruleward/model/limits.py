@@ -1,0 +1,8 @@
+"""Input past these limits is refused by name."""
+
+MIB = 1024 * 1024
+FILE_BYTES = 8 * MIB
+COBOL_BYTES = 32 * MIB
+NESTING = 200
+COBOL_NESTING = 1000
+YAML_NODES = 1_000_000
