@@ -50,11 +50,11 @@ def load_yaml(data: bytes) -> Structured:
         _refuse_excess(text)
         loader = _SAFE_LOADER(text)
         root = loader.get_single_node()
-        lines = _index(root) if root else {}
+        lines = _index(root)
         return Structured(loader.construct_document(root) if root else None, lines, text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
-        fix = "Correct the YAML there: indent with spaces, and quote a value that holds `: ` or starts with `*`."
+        fix = "Correct the YAML: indent with spaces, and quote a value that holds `: ` or starts with `*`."
         raise Unreadable(f"not valid YAML: {error.problem}", fix, line) from None
     except (yaml.YAMLError, ValueError) as error:  # ValueError: a date that is no date
         raise Unreadable(f"not valid YAML: {str(error).splitlines()[0]}", "Correct that value.") from None
@@ -105,10 +105,10 @@ def _refuse_excess(text: str) -> None:
             raise Unreadable(f"the YAML expands past the limit of {YAML_NODES:,} nodes", "Use fewer aliases.")
 
 
-def _index(root: yaml.Node) -> dict[Location, int]:
+def _index(root: yaml.Node | None) -> dict[Location, int]:
     """Finds each entry's line, refuses a repeated key, and takes off quotes that an editor curled."""
     lines: dict[Location, int] = {}
-    stack: list[tuple[Location, yaml.Node]] = [((), root)]
+    stack: list[tuple[Location, yaml.Node]] = [((), root)] if root else []
     seen = set()
     while stack:
         location, node = stack.pop()
