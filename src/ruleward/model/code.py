@@ -1,0 +1,105 @@
+"""What application code defines and decides, and how a change alters that."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "threshold",  # a number that something is compared with
+    "constant",
+    "operator",
+    "guard",  # a condition, or what happens when it holds
+    "formula",
+    "default",
+    "permission",
+    "filter",  # of a query, in SQL or through an ORM
+    "status",
+    "reason-code",
+    "order",  # of steps that depend on each other
+    "layer",  # the same logic, moved to another layer
+]
+Risk = Literal["money", "permission", "tenancy", "status", "audit"]
+Layer = Literal[
+    "domain", "service", "repository", "sql", "controller", "view", "mapper", "fixture", "transport"
+]
+
+
+class Symbol(NamedTuple):
+    name: str  # qualified within its file: "Order.cancel", "LIMIT", a Go method as "Order.Cancel"
+    kind: Literal["function", "class", "enum", "constant", "field"]
+    line: int  # of its first decorator or annotation
+    end_line: int
+    reads: tuple[str, ...] = ()  # the names, other than locals, that it reads or calls: "limits.MAX"
+
+
+class Member(NamedTuple):
+    name: str  # for a union of strings, the string
+    value: str  # the literal without quotes; "" when it has none
+    line: int
+
+
+class Enumeration(NamedTuple):
+    """An enum, a union of string literals, a frozen object of them, or a Go type's constants."""
+
+    name: str  # qualified, as its Symbol's is
+    line: int
+    members: tuple[Member, ...]
+
+
+class ReasonCode(NamedTuple):
+    code: str  # "LIMIT_EXCEEDED", without quotes or the enum that holds it
+    line: int
+    symbol: str
+
+
+class Note(NamedTuple):
+    """A comment, docstring or annotation that may name a rule. The catalog finds the ids in it."""
+
+    text: str
+    line: int
+    first: int  # the lines of code that it speaks for
+    last: int
+    symbol: str  # what it is attached to or stands in; "" at the top level
+
+
+class Decision(NamedTuple):
+    """One piece of logic, in a form that layout, comments, types and messages do not alter."""
+
+    kind: Kind
+    symbol: str  # "" at the top level
+    line: int
+    text: str  # as written, on one line
+    form: str  # what is compared
+    context: str = ""  # the form of what surrounds it, where that is part of its meaning
+    layer: Layer | None = None  # where the code itself shows it: SQL in a string, a route, markup
+    minor: bool = False  # plumbing, which counts only where it replaces or is replaced by something alike
+
+
+class CodeFile(NamedTuple):
+    symbols: tuple[Symbol, ...] = ()
+    enums: tuple[Enumeration, ...] = ()
+    reasons: tuple[ReasonCode, ...] = ()
+    notes: tuple[Note, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    imports: tuple[tuple[str, str, str], ...] = ()  # the local name, the module, and the name there
+    broken_at: int = 0  # the first line that does not parse; 0 when all of it does
+
+
+class CodeClaim(NamedTuple):
+    """A rule's claim on code, made outside that code: in the semantics file."""
+
+    rule: str  # the id as it is written there
+    path: str
+    symbol: str  # qualified or not; "" claims the whole file
+    source: str  # the file that makes the claim
+    line: int
+
+
+class MeaningChange(NamedTuple):
+    path: str
+    line: int  # in the new file; in the old one when the file is gone
+    kind: Kind
+    before: str | None  # None for new logic
+    after: str | None  # None for logic that was removed
+    rules: tuple[str, ...] = ()  # the ids of the rules that claim it
+    symbol: str = ""
+    risks: tuple[Risk, ...] = ()
+    layer: Layer = "domain"
