@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from ruleward.model.languages import language_of
+
 Kind = Literal[
     "threshold",  # a number that something is compared with
     "constant",
@@ -103,3 +105,17 @@ class MeaningChange(NamedTuple):
     symbol: str = ""
     risks: tuple[Risk, ...] = ()
     layer: Layer = "domain"
+
+
+_READ = frozenset({"python", "javascript", "typescript", "tsx", "java", "go", "csharp"})
+# What may follow `.sql` in the name of a query template.
+_TEMPLATES = frozenset({"j2", "jinja", "jinja2", "tmpl", "tpl", "template", "mustache", "hbs", "erb", "ftl"})
+
+
+def code_language(path: str) -> str | None:
+    """The language in which `read_code` takes the file, if it does."""
+    stem, _, ending = path.lower().rpartition(".")
+    if ending == "sql" or (ending in _TEMPLATES and stem.endswith(".sql")):
+        return "sql"
+    language = language_of(path)
+    return language if language in _READ else None
