@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 Status = Literal["live", "skipped", "todo", "xfail", "pending", "empty"]
 Outcome = Literal["accept", "reject", "other"]
+# "helper" is a call to an assertion that is defined in another file.
+Relation = Literal["true", "equal", "null", "empty", "raises", "contains", "compare", "helper", "other"]
 
 
 class Mention(NamedTuple):
@@ -32,6 +34,12 @@ class Assertion(NamedTuple):
     expected: str | None = None  # the literal or error that the subject is held equal to
     inputs: tuple[Input, ...] = ()
     conditional: bool = False  # it runs only under an `if`
+    relation: Relation = "other"
+    negated: bool = False
+    aspect: str = ""  # the last name in the subject: "rejected"
+    operation: str = ""  # the call whose result is asserted on, with its route: "post /withdrawals"
+    tentative: bool = False  # it shows only that nothing went wrong, as no exception or status 200 does
+    varies: bool = False  # it runs in a loop or over a table whose values are not in the file
 
 
 class TestCase(NamedTuple):
@@ -45,6 +53,7 @@ class TestCase(NamedTuple):
     body: str  # a digest of its code, blind to comments and layout
     calls: tuple[str, ...] = ()  # the names of what it calls
     title: str = ""  # its display name, where that differs from `name`
+    inputs: tuple[Input, ...] = ()  # the numbers that it and its set-up hand to any call
 
 
 class TestFile(NamedTuple):

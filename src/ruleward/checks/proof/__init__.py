@@ -1,0 +1,1 @@
+"""What the tests that cite a rule prove about it."""
