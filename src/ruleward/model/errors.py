@@ -1,5 +1,16 @@
 """The two ways in which input can be bad."""
 
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    """A `CannotCheck` kept as data: in the base it is history, and only in the head is it an error."""
+
+    cause: str
+    fix: str
+    path: str = ""
+    line: int = 0
+
 
 class CannotCheck(Exception):
     """No verdict is possible: exit code 2, with the file, the cause and the fix."""

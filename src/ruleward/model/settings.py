@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from ruleward.model.errors import Problem
 from ruleward.model.rules import Priority
 
 Domain = Literal["general", "financial", "healthcare", "e-commerce"]
@@ -33,6 +34,7 @@ class Settings(NamedTuple):
 
     path: str = ""  # the config file; "" when there is none
     domain: Domain = "general"
+    domains: tuple[tuple[str, Domain], ...] = ()  # folders with a vibeflow.config.json, deepest first
     risk_tolerance: RiskTolerance = "medium"
     inherited: Literal["block", "warn"] = "block"
     documents: tuple[str, ...] | None = None
@@ -46,3 +48,18 @@ class Settings(NamedTuple):
     cobol: CobolSettings = CobolSettings()
     semantics: str = ""
     generate: str = ""  # the `generate` section as JSON, for `ruleward tests`
+
+
+class Layout(NamedTuple):
+    """The settings of every part of a repository."""
+
+    scopes: tuple[tuple[str, Settings], ...] = (("", Settings()),)  # deepest first, so the root is last
+    paths: tuple[str, ...] = ()  # given on the command line, in place of the discovered rule sources
+    problems: tuple[Problem, ...] = ()  # config files that could not be read
+
+    def scope_of(self, path: str) -> str:
+        return next(scope for scope, _ in self.scopes if path.startswith(scope))
+
+    def settings(self, path: str) -> Settings:
+        """Those in force for a file, or for a scope."""
+        return next(settings for scope, settings in self.scopes if path.startswith(scope))

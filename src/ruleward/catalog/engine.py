@@ -1,0 +1,143 @@
+"""Brings a view up to date by running only the stages whose input changed.
+
+A stage is a pure function from a key to rows. Each run records the keys that it looked up, and runs again
+when the rows under one of them change. An uncached run is the same process, started from nothing.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from ruleward.catalog.tables import PROBLEMS, report
+from ruleward.catalog.view import Row, Table, View
+from ruleward.model.errors import CannotCheck, Problem
+from ruleward.model.findings import Evidence, Finding, found
+from ruleward.repo.facts import Refused, load
+
+
+class Phase(IntEnum):
+    """A stage may read only what earlier stages wrote."""
+
+    INDEX = 1  # files are read; PINS are ready
+    STATE = 2  # rules are stated
+    LINK = 3  # RULES and NAMES are ready
+    CHECK = 4  # CITATIONS are ready
+
+
+class Stage(NamedTuple):
+    function: str  # "package.module:name" of `(view, key) -> Iterable[Row]`
+    over: tuple[str, ...]  # it runs for each key under which one of these tables has rows
+    phase: Phase
+    ahead: str = ""  # names `(view, key) -> Iterable[Job]`: what it will read, to parse on all cores
+
+
+Place = tuple[str, str]  # a table's name and a key
+
+_INPUT = "--"  # in place of a stage's number, as the owner of rows that no stage made
+_WROTE = Table("(wrote)", Place)  # by owner: where its rows are, its look-ups included
+_LOOKED_UP = "?"  # before a table's name: who looked each key up
+
+
+class Engine:
+    def __init__(self, view: View, stages: Sequence[Stage]) -> None:
+        self._view, self._stages = view, stages
+        self._due: list[set[str]] = [set() for _ in stages]
+        self._running = -1
+        self._announced: set[Place] = set()  # changed places whose readers are already due
+        self._over: dict[str, list[int]] = {}
+        for number, stage in enumerate(stages):
+            for table in stage.over:
+                self._over.setdefault(table, []).append(number)
+
+    def give(self, key: str, rows: Iterable[Row]) -> None:
+        """Replaces the input rows that were last given under this key."""
+        self._replace(_INPUT + key, rows, ())
+
+    def forget_results(self) -> None:
+        """Makes every stage run again: look-ups of the settings are too many to record."""
+        for table, numbers in self._over.items():
+            keys = self._view.keys(table)
+            for number in numbers:
+                self._due[number].update(keys)
+
+    def run(self) -> None:
+        for self._running, stage in enumerate(self._stages):
+            keys = sorted(self._due[self._running])
+            present = dict.fromkeys(key for key in keys if any(self._view.owners(t, key) for t in stage.over))
+            if stage.ahead and len(present) > 1:
+                jobs = load(stage.ahead)
+                self._view.facts.read_ahead(job for key in present for job in jobs(self._view, key))
+            function = load(stage.function) if present else None
+            for key in keys:
+                rows, reads = self._call(function, key) if function and key in present else ([], set())
+                recorded = [place for place in reads if place[1] != key or place[0] not in stage.over]
+                self._replace(f"{self._running:02}{key}", rows, sorted(recorded))
+
+    def _call(self, function: Callable[[View, str], Iterable[Row]], key: str) -> tuple[list[Row], set[Place]]:
+        rows: list[Row] = []
+        reads = self._view.reads = set()
+        try:
+            for row in function(self._view, key):
+                rows.append(row)  # one by one, to keep what came before a refusal
+        except Refused as refusal:
+            rows.append(report(unreadable(refusal)))
+        except CannotCheck as error:
+            rows.append(PROBLEMS.row("", Problem(*error.args)))
+        finally:
+            self._view.reads = None
+        return rows, reads
+
+    def _replace(self, owner: str, rows: Iterable[Row], reads: Iterable[Place]) -> None:
+        view = self._view
+        new, tables = _grouped(rows)
+        old = view.owned(_WROTE, owner, "")
+        known = set(old)
+        for place, values in new.items():
+            if place not in known or view.owned(tables[place[0]], place[1], owner) != values:
+                self._write(place, owner, values)
+        for table, key in reads:
+            new[place := (_LOOKED_UP + table, key)] = (True,)
+            if place not in known:
+                view.put(*place, owner, (True,))
+        for place in old:
+            if place not in new:
+                self._write(place, owner, ())
+        if (places := tuple(new)) != old:
+            view.put(_WROTE.name, owner, "", places)
+
+    def _write(self, place: Place, owner: str, values: tuple[Any, ...]) -> None:
+        table, key = place
+        self._view.put(table, key, owner, values)
+        for number in self._over.get(table, ()):
+            self._schedule(number, key, table)
+        if place not in self._announced:
+            for reader in self._view.owners(_LOOKED_UP + table, key):
+                self._announced.add(place)
+                self._schedule(int(reader[:2]), reader[2:], table)
+
+    def _schedule(self, number: int, key: str, table: str) -> None:
+        assert number > self._running, (
+            f"{self._stages[number].function} reads `{table}` before it is complete"
+        )
+        self._due[number].add(key)
+
+
+def unreadable(refusal: Refused) -> Finding:
+    source = refusal.source
+    return found(
+        "unreadable",
+        "blocker",
+        f"{source.path} cannot be read: {refusal.cause}",
+        evidence=[Evidence(source.path, refusal.line or 1, refusal.cause)],
+        fix=refusal.fix,
+        basis=(source.path, source.oid),
+    )
+
+
+def _grouped(rows: Iterable[Row]) -> tuple[dict[Place, tuple[Any, ...]], Mapping[str, Table[Any]]]:
+    grouped: dict[Place, list[Any]] = {}
+    tables = {}
+    for table, key, value in rows:
+        tables[table.name] = table
+        grouped.setdefault((table.name, key), []).append(value)
+    return {place: tuple(values) for place, values in grouped.items()}, tables

@@ -1,0 +1,23 @@
+"""What `ruleward.lock` holds."""
+
+from typing import NamedTuple
+
+from ruleward.model.verdict import Acknowledgement
+
+LOCK_NAME = "ruleward.lock"
+
+
+class Pin(NamedTuple):
+    id: str  # without a qualifier
+    path: str
+    meaning: str
+    text: str
+    numbered: bool = False  # the catalog gave the id; otherwise its source did
+    retired: bool = False
+    shared: bool = False  # another document had the id first, or as early
+
+
+class Lock(NamedTuple):
+    pins: tuple[Pin, ...] = ()
+    acknowledgements: tuple[Acknowledgement, ...] = ()
+    conflict_at: int = 0  # the line of the first conflict marker; both sides' entries are kept

@@ -1,0 +1,197 @@
+"""The SQLite cache: facts by content, and the joined rows of one known tree.
+
+It may be missing, locked, read-only or damaged at any moment, and that costs only time.
+"""
+
+import contextlib
+import os
+import sqlite3
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from ruleward.model.digest import digest
+
+StoredRow = tuple[str, str, str, str | None]  # table, key, owner, and JSON or None to delete
+StoredFact = tuple[bytes, str, str]  # key, oid, JSON
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS rows (tbl, key, owner, value, PRIMARY KEY (tbl, key, owner)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, key UNIQUE, oid, value);
+CREATE TABLE IF NOT EXISTS meta (name PRIMARY KEY, value) WITHOUT ROWID;
+PRAGMA user_version = 1;
+"""
+_VERSIONS_KEPT = 3  # a hook's own environment and the user's install often differ
+SPARE_FACTS = 5000  # kept beyond those of the known tree, so that switching branches stays warm
+_PARSERS = ("tree_sitter", "markdown_it", "gherkin", "sqlglot", "pydantic", "pyyaml")
+
+
+class CacheFailure(Exception):
+    """The cache broke in the middle of a run, which must start again without it."""
+
+
+class Cache:
+    """Reads see one consistent state from opening to `save`, whatever other runs write."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._db = sqlite3.connect(path, timeout=0.2, isolation_level=None)
+        try:
+            if not self._db.execute("PRAGMA user_version").fetchone()[0]:
+                self._db.executescript(_SCHEMA)
+            self._db.executescript("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; BEGIN")
+            self._meta: dict[str, Any] = dict(self._db.execute("SELECT name, value FROM meta"))
+        except sqlite3.Error:
+            self._db.close()
+            raise
+        self.tree: str = self._meta.get("tree", "")
+
+    def cell(self, table: str, key: str) -> list[tuple[str, bytes]]:
+        query = "SELECT owner, value FROM rows WHERE tbl = ? AND key = ?"
+        return [(_text(owner), _unseal(value)) for owner, value in self._select(query, table, _blob(key))]
+
+    def table(self, table: str) -> list[tuple[str, str, bytes]]:
+        rows = self._select("SELECT key, owner, value FROM rows WHERE tbl = ?", table)
+        return [(_text(key), _text(owner), _unseal(value)) for key, owner, value in rows]
+
+    def count(self, table: str, key: str) -> int:
+        return int(
+            self._select("SELECT count(*) FROM rows WHERE tbl = ? AND key = ?", table, _blob(key))[0][0]
+        )
+
+    def row(self, table: str, key: str, owner: str) -> bytes | None:
+        query = "SELECT value FROM rows WHERE tbl = ? AND key = ? AND owner = ?"
+        rows = self._select(query, table, _blob(key), _blob(owner))
+        return _unseal(rows[0][0]) if rows else None
+
+    def fact(self, key: bytes) -> bytes | None:
+        rows = self._select("SELECT value FROM facts WHERE key = ?", key)
+        return _unseal(rows[0][0]) if rows else None
+
+    def save_rows(self, tree: str, rows: Iterable[StoredRow], replace: bool) -> None:
+        """Moves the known tree on. SQLite refuses if another run wrote first, and then that run's state stands."""
+        with self._writing():
+            if replace:
+                self._db.execute("DELETE FROM rows")
+            gone: list[tuple[str, bytes, bytes]] = []
+            self._db.executemany("REPLACE INTO rows VALUES (?, ?, ?, ?)", _present(rows, gone))
+            self._db.executemany("DELETE FROM rows WHERE tbl = ? AND key = ? AND owner = ?", gone)
+            self._db.execute("REPLACE INTO meta VALUES ('tree', ?)", (tree,))
+
+    def save_facts(self, facts: Iterable[StoredFact]) -> None:
+        with self._writing():
+            rows = ((key, oid, _seal(value)) for key, oid, value in facts)
+            self._db.executemany("INSERT OR IGNORE INTO facts (key, oid, value) VALUES (?, ?, ?)", rows)
+
+    def prune(self, live: Callable[[], set[str]]) -> None:
+        """Now and then, drops the older facts of content that is not in `live()`."""
+        with self._writing():
+            newest = self._db.execute("SELECT max(id) FROM facts").fetchone()[0] or 0
+            if newest - self._meta.get("pruned", 0) < SPARE_FACTS:
+                return
+            old = self._db.execute(
+                "SELECT id, oid FROM facts WHERE id <= ?", (newest - SPARE_FACTS,)
+            ).fetchall()
+            keep = live()
+            self._db.executemany(
+                "DELETE FROM facts WHERE id = ?", [(id,) for id, oid in old if oid not in keep]
+            )
+            self._db.execute("REPLACE INTO meta VALUES ('pruned', ?)", (newest,))
+
+    def close(self) -> None:
+        with contextlib.suppress(sqlite3.Error):
+            self._db.close()
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self._db.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise CacheFailure from error
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            if not self._db.in_transaction:
+                self._db.execute("BEGIN")
+            yield
+            self._db.execute("COMMIT")
+        except (sqlite3.Error, CacheFailure) as error:
+            with contextlib.suppress(sqlite3.Error):
+                self._db.execute("ROLLBACK")
+            if not isinstance(error, sqlite3.OperationalError):  # not merely busy, full or read-only
+                discard(self.path)
+
+
+def open_cache(folder: str) -> Cache | None:
+    path = os.path.join(folder, f"cache-{_code_version()}.sqlite")
+    try:
+        if not os.path.exists(path):
+            os.makedirs(folder, exist_ok=True)
+            _drop_old_versions(folder)
+        return Cache(path)
+    except (OSError, sqlite3.OperationalError):
+        return None
+    except sqlite3.Error:
+        discard(path)
+        return None
+
+
+def discard(path: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        with contextlib.suppress(OSError):
+            os.unlink(path + suffix)
+
+
+@cache
+def _code_version() -> str:
+    """Names this code and its parsers. The version number would not do: hooks install from any commit."""
+    checksum = 0
+    for folder, folders, files in os.walk(os.path.dirname(os.path.dirname(__file__))):
+        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        for name in sorted(files):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                checksum = zlib.crc32(file.read(), checksum)
+    sites = [folder for folder in sys.path if folder.endswith("-packages") and os.path.isdir(folder)]
+    parsers = sorted(name for site in sites for name in os.listdir(site) if name.startswith(_PARSERS))
+    return digest(str(checksum), str(sys.version_info[:2]), *parsers)
+
+
+def _drop_old_versions(folder: str) -> None:
+    names = [name for name in os.listdir(folder) if name.startswith("cache-") and name.endswith(".sqlite")]
+    paths = sorted((os.path.join(folder, name) for name in names), key=os.path.getmtime, reverse=True)
+    for path in paths[_VERSIONS_KEPT - 1 :]:
+        discard(path)
+
+
+def _present(rows: Iterable[StoredRow], gone: list[tuple[str, bytes, bytes]]) -> Iterator[tuple[object, ...]]:
+    for table, key, owner, value in rows:
+        if value is None:
+            gone.append((table, _blob(key), _blob(owner)))
+        else:
+            yield table, _blob(key), _blob(owner), _seal(value)
+
+
+def _seal(value: str) -> bytes:
+    """SQLite has no checksums, and a changed byte must never change a verdict."""
+    data = value.encode()
+    return zlib.crc32(data).to_bytes(4) + data
+
+
+def _unseal(sealed: object) -> bytes:
+    if not isinstance(sealed, bytes) or zlib.crc32(sealed[4:]).to_bytes(4) != sealed[:4]:
+        raise CacheFailure
+    return sealed[4:]
+
+
+def _blob(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")  # a file name need not be UTF-8
+
+
+def _text(blob: bytes) -> str:
+    try:
+        return blob.decode("utf-8", "surrogatepass")
+    except (AttributeError, UnicodeDecodeError):
+        raise CacheFailure from None

@@ -1,0 +1,148 @@
+"""Runs readers, once for any content."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from importlib import import_module
+from itertools import groupby
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from ruleward.model.errors import Unreadable
+from ruleward.model.limits import FILE_BYTES, NESTING
+from ruleward.model.source import Source
+from ruleward.repo.blobs import ON_DISK, Blobs
+from ruleward.repo.cache import Cache, StoredFact
+from ruleward.repo.codec import encode, rebuild
+from ruleward.repo.git import Git
+
+T = TypeVar("T")
+
+_WORTH_A_POOL = 48  # files; below this, starting workers costs more than it saves
+
+
+class Reader(NamedTuple, Generic[T]):
+    """Names a pure function of a file's bytes, which is imported only when it has to run."""
+
+    function: str  # "readers.prd.document:read_document"
+    facts: type[T]
+    limit: int = FILE_BYTES
+
+    def on(
+        self, source: Source, *args: str, includes: Iterable[tuple[str, Source]] | None = None
+    ) -> "Job[T]":
+        """Calls `function(data, *args)`, adding `includes={name: bytes}` if any are given."""
+        named = None if includes is None else tuple((name, other.oid) for name, other in includes)
+        return Job(self, source, args, named)
+
+
+class Job(NamedTuple, Generic[T]):
+    reader: Reader[T]
+    source: Source
+    args: tuple[str, ...]
+    includes: tuple[tuple[str, str], ...] | None
+
+    @property
+    def key(self) -> bytes:
+        named = ascii((self.reader.function, self.source.oid, self.args, self.includes))
+        return blake2b(named.encode(), digest_size=16).digest()
+
+
+class Refused(Unreadable):
+    """A reader's refusal, with the file that it refused."""
+
+    def __init__(self, source: Source, cause: str, fix: str, line: int = 0) -> None:
+        super().__init__(cause, fix, line)
+        self.source = source
+
+
+class Facts:
+    def __init__(self, blobs: Blobs, cache: Cache | None) -> None:
+        self.blobs, self._cache = blobs, cache
+        self._fresh: dict[bytes, tuple[str, str]] = {}  # the oid and JSON of what this run has read
+        self._recent: dict[bytes, Any] = {}
+
+    def read(self, job: Job[T]) -> T:
+        key = job.key
+        if key not in self._recent:
+            if len(self._recent) > 512:
+                self._recent.clear()
+            text = self._stored(key) or self._keep(job, next(_run(self.blobs, [job])))
+            refusal, value = json.loads(text)
+            self._recent[key] = refusal, None if refusal else rebuild(value, job.reader.facts)
+        refusal, facts = self._recent[key]
+        if refusal:
+            raise Refused(job.source, *refusal)
+        return cast(T, facts)
+
+    def read_ahead(self, jobs: Iterable[Job[Any]]) -> None:
+        """Parses on all cores what `read` is about to be asked for."""
+        missing = [job for key, job in {job.key: job for job in jobs}.items() if not self._stored(key)]
+        if len(missing) < _WORTH_A_POOL:
+            return
+        from ruleward.repo.parallel import parallel_map
+
+        for function in {job.reader.function for job in missing}:
+            load(function)  # imported once, before the workers are forked
+        size = min(120, len(missing) // 8)
+        batches = [missing[start : start + size] for start in range(0, len(missing), size)]
+        work = [(self.blobs.git, self._on_disk(batch), batch) for batch in batches]
+        label = f"Reading {len(missing):,} files"
+        for texts, batch in zip(parallel_map(_run_batch, work, label), batches, strict=True):
+            for job, text in zip(batch, texts, strict=True):
+                self._keep(job, text)
+
+    def unsaved(self) -> list[StoredFact]:
+        return [(key, oid, text) for key, (oid, text) in self._fresh.items() if oid]
+
+    def _stored(self, key: bytes) -> str | bytes | None:
+        return self._fresh[key][1] if key in self._fresh else self._cache.fact(key) if self._cache else None
+
+    def _keep(self, job: Job[Any], text: str) -> str:
+        unhashed = any(oid.startswith(ON_DISK) for oid in _oids(job))
+        self._fresh[job.key] = "" if unhashed else job.source.oid, text
+        return text
+
+    def _on_disk(self, jobs: Sequence[Job[Any]]) -> dict[str, str]:
+        paths = self.blobs.on_disk
+        return {oid: paths[oid] for job in jobs for oid in _oids(job) if oid in paths}
+
+
+def load(name: str) -> Any:
+    """The object that "package.module:name" names, below `ruleward`."""
+    module, _, attribute = name.partition(":")
+    return getattr(import_module(f"ruleward.{module}"), attribute)
+
+
+def _oids(job: Job[Any]) -> list[str]:
+    return [job.source.oid, *(oid for _, oid in job.includes or ())]
+
+
+def _run_batch(work: tuple[Git, dict[str, str], list[Job[Any]]]) -> list[str]:
+    git, on_disk, jobs = work
+    blobs = Blobs(git, on_disk)
+    try:
+        return list(_run(blobs, jobs))
+    finally:
+        blobs.close()
+
+
+def _run(blobs: Blobs, jobs: Sequence[Job[Any]]) -> Iterator[str]:
+    for limit, group in groupby(jobs, lambda job: job.reader.limit):
+        alike = list(group)
+        for job, data in zip(alike, blobs.read_many([job.source.oid for job in alike], limit), strict=True):
+            try:
+                yield encode((None, _call(blobs, job, data)))
+            except Unreadable as refusal:
+                yield encode(((refusal.cause, refusal.fix, refusal.line), None))
+
+
+def _call(blobs: Blobs, job: Job[Any], data: bytes | Unreadable) -> object:
+    if isinstance(data, Unreadable):
+        raise data
+    extra = {}
+    if job.includes is not None:
+        extra["includes"] = {name: blobs.read(oid, job.reader.limit) for name, oid in job.includes}
+    try:
+        return load(job.reader.function)(data, *job.args, **extra)
+    except RecursionError:
+        raise Unreadable(f"the file nests deeper than the limit of {NESTING}", "Flatten it.") from None
