@@ -29,7 +29,7 @@ Role = Literal["enforced", "previewed", "defended", "audited"]
 class Pointer(NamedTuple):
     """A file, a symbol or test in it, or words that it holds."""
 
-    path: str  # from the repository's root; "" for an entry point that is given by name alone
+    path: str  # from the repository's root
     symbol: str  # "Order.cancel", or a test's name; "" for the whole file
     quote: str
     line: int  # in the semantics file
@@ -101,6 +101,7 @@ class Workflow(NamedTuple):
     enum: Pointer | None = None
     owner: str = ""
     line: int = 1
+    ignored: tuple[str, ...] = ()  # members of the enum that are no states
 
 
 class GoldenCase(NamedTuple):
@@ -120,6 +121,7 @@ class Note(NamedTuple):
     text: str
     rules: tuple[Named, ...] = ()
     source: Pointer | None = None
+    rejected: bool = False
     line: int = 1
 
 
@@ -130,5 +132,11 @@ class Semantics(NamedTuple):
     workflows: tuple[Workflow, ...] = ()
     golden_cases: tuple[GoldenCase, ...] = ()
     notes: tuple[Note, ...] = ()
+    owner: str = ""  # of whatever names no other
     path: str = ""  # "" when the scope has no semantics file
     lines: tuple[str, ...] = ()  # its text, for findings to quote
+
+
+def state_key(name: str) -> str:
+    """The same for `ON_HOLD`, `OnHold` and `on-hold`."""
+    return "".join(filter(str.isalnum, name.casefold())) or name

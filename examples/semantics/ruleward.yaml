@@ -1,0 +1,2 @@
+domain: e-commerce
+semantics: business.yaml
