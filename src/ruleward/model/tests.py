@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from ruleward.model.rules import Comparison
+
 Status = Literal["live", "skipped", "todo", "xfail", "pending", "empty"]
 Outcome = Literal["accept", "reject", "other"]
 # "helper" is a call to an assertion that is defined in another file.
@@ -24,6 +26,7 @@ class Input(NamedTuple):
     numeric: bool = True
     callee: str = ""
     unit: str = ""  # only where the test states one, spelt as Threshold.unit is
+    bound: Comparison = "=="  # ">" for a step that says "more than 500"
 
 
 class Assertion(NamedTuple):
