@@ -37,6 +37,7 @@ class Clause(NamedTuple):
     vague: tuple[Vague, ...] = ()
     ambiguous: bool = False  # too vague to become a rule
     story: str = ""
+    within: str | None = None  # the next id above its own: UC-003 for that use case's BR-001
 
 
 class Document(NamedTuple):

@@ -1,0 +1,143 @@
+"""`conflicting-rules`: two rules that provably cannot both hold.
+
+Two rules are compared only if they have the same words once their modal and their limits are taken out.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+from ruleward.model.digest import digest
+from ruleward.model.findings import Finding, found, quote_rule
+from ruleward.model.rules import Rule, Threshold
+from ruleward.readers.common.quantities import in_base_unit, singular
+from ruleward.readers.common.quantity_words import words
+
+_ACCEPTING = words("accept allow permit approve")
+_REFUSING = words("reject refuse deny decline block prevent forbid prohibit disallow")
+_FILLER = words("a an the any every each all be is are must should may not")
+# "Up to 5 items" promises a capacity after these verbs, and two capacities are both met by the larger.
+_CAPACITIES = _ACCEPTING | words("support handle")
+_SETTINGS = words("lock expire retain keep default set limit cap charge retry last time-out timeout be equal")
+# These subjects mean something else under each heading.
+_LOCAL_SUBJECTS = words(
+    "it they this these endpoint response request field value page form button limit default"
+)
+_WORD = re.compile(r"[\w$€£%<>=!]+(?:[.,'-]\w+)*")
+_MOST_COMPARED = 50
+
+
+class _Range(NamedTuple):
+    low: tuple[float, int]  # a value, and 1 or -1 to stand just above or below it
+    high: tuple[float, int]
+
+    def meets(self, other: "_Range") -> bool:
+        return max(self.low, other.low) <= min(self.high, other.high)
+
+
+class _Claim(NamedTuple):
+    key: str
+    affirms: bool
+    verb: str
+    when: _Range | None  # the limit in its condition
+    limit: _Range | None  # the limit in its action
+
+
+def conflict_bucket(rule: Rule) -> str:
+    """Rules that could conflict share a bucket; "" for a rule that can conflict with none."""
+    claim = _claim(rule)
+    return digest(rule.scope, claim.key) if claim else ""
+
+
+def conflicts(rules: Sequence[Rule]) -> Iterator[Finding]:
+    """At most one finding for each rule, against the first earlier rule that it conflicts with."""
+    earlier: list[tuple[Rule, _Claim]] = []
+    for rule in sorted(rules, key=lambda rule: (rule.source, rule.id)):
+        claim = _claim(rule)
+        if claim is None:
+            continue
+        for other, other_claim in earlier:
+            if _share_context(other, rule) and (why := _clash(other_claim, claim)):
+                yield _finding(other, rule, why)
+                break
+        if len(earlier) < _MOST_COMPARED:
+            earlier.append((rule, claim))
+
+
+@lru_cache(maxsize=256)
+def _claim(rule: Rule) -> _Claim | None:
+    if rule.origin != "prose" or rule.state != "active" or rule.filtered or not rule.modal:
+        return None
+    text, ranges = rule.normalized, {}
+    for part in ("condition", "action"):
+        limits = [limit for limit in rule.thresholds if limit.part == part]
+        if limits and len({limit.text for limit in limits}) == 1 and limits[0].comparison != "!=":
+            ranges[part] = _range(limits)
+            unit = in_base_unit("0", limits[0].unit)[1].replace(" ", "_")
+            text = text.replace(limits[0].text.replace("`", ""), f" {part}_limit_{unit} ", 1)
+    keys = [singular(word) for word in _WORD.findall(text.lower())]
+    if "only" in keys or keys[:1] == ["no"] or keys.count("not") > rule.modal.endswith("NOT"):
+        keys.append(rule.modal)  # a second negation, or a restriction, is compared only with its like
+        keys += ["negated"] * keys.count("not")
+    verb = rule.action.lower().partition(" ")[0]
+    if verb in _ACCEPTING | _REFUSING and verb in keys:
+        keys[keys.index(verb)] = "accept"
+    affirms = rule.modal.endswith("NOT") == (verb in _REFUSING)
+    key = " ".join(word for word in keys if word not in _FILLER)
+    return _Claim(key, affirms, verb, ranges.get("condition"), ranges.get("action"))
+
+
+def _range(limits: list[Threshold]) -> _Range:
+    low, high = (-inf, 0), (inf, 0)
+    for limit in limits:
+        value = round(in_base_unit(limit.value, limit.unit)[0], 9)
+        if limit.comparison in (">", ">=", "=="):
+            low = (value, int(limit.comparison == ">"))
+        if limit.comparison in ("<", "<=", "=="):
+            high = (value, -int(limit.comparison == "<"))
+    return _Range(low, high)
+
+
+def _clash(first: _Claim, second: _Claim) -> str:
+    if first.key != second.key or (first.when and second.when and not first.when.meets(second.when)):
+        return ""
+    if not (first.limit and second.limit):
+        return "one forbids what the other calls for" if first.affirms != second.affirms else ""
+    if first.affirms != second.affirms:
+        wanted, banned = (first, second) if first.affirms else (second, first)
+        assert wanted.limit and banned.limit
+        if wanted.verb in _CAPACITIES or banned.verb in _REFUSING:  # every value in the range is meant
+            return "their limits overlap" if wanted.limit.meets(banned.limit) else ""
+        inside = banned.limit.low <= wanted.limit.low and wanted.limit.high <= banned.limit.high
+        return "no value meets both limits" if inside else ""
+    # Two reminders, at 1 day and at 7, are both sent; two lengths of one lock are not both kept.
+    one_value = first.verb in _SETTINGS or first.verb in ("have", "contain")
+    if first.affirms and one_value and not first.limit.meets(second.limit):
+        return "no value meets both limits"
+    return ""
+
+
+def _share_context(first: Rule, second: Rule) -> bool:
+    if "MAY" in (first.modal, second.modal) and not (first.modal + second.modal).count("MUST NOT"):
+        return False
+    same_section = (first.source.path, first.source.section) == (second.source.path, second.source.section)
+    subject = first.actor.lower().rpartition(" ")[2]
+    generic = subject in _LOCAL_SUBJECTS and len(first.actor.split()) < 3
+    return same_section or not (generic or not subject)
+
+
+def _finding(first: Rule, second: Rule, why: str) -> Finding:
+    def mark(rule: Rule) -> str:
+        return next((limit.text for limit in rule.thresholds if limit.text in rule.statement), "")
+
+    return found(
+        "conflicting-rules",
+        "review",
+        f"{second.id} and {first.id} cannot both hold: {why}",
+        evidence=[quote_rule(second, mark(second)), quote_rule(first, mark(first))],
+        fix=f"Change or remove {first.id} or {second.id}, or give each the condition under which it applies.",
+        basis=sorted([first.meaning, second.meaning]),
+        rule=second.id,
+    )

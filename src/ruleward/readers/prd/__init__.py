@@ -1,0 +1,1 @@
+"""Markdown requirement documents: blocks, then passages, then sentences, then clauses."""

@@ -1,0 +1,199 @@
+"""The structure that authors mean and Markdown does not record.
+
+A paragraph may be several fields, a bold line may be a heading, and a list belongs to its lead-in.
+"""
+
+import re
+from collections.abc import Container, Iterator
+
+from ruleward.readers.prd.heads import Head, read_head
+from ruleward.readers.prd.inline import Inline, render
+from ruleward.readers.prd.outline import Node
+from ruleward.readers.prd.scope import FIELDS
+from ruleward.readers.prd.sections import zone_of
+
+_BOLD_LABEL = re.compile(r"(\*\*|__)[^*_\n]{1,60}(?::\1|\1\s?:)")
+_OWN_LINE = re.compile(r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\(?[a-z]\)\s|_Requirements?:")
+_LONGEST_TITLE = 10
+
+
+class Block:
+    """A node with its text rendered and its head read."""
+
+    __slots__ = ("children", "head", "inline", "kind", "marks", "node")
+
+    def __init__(self, node: Node, references: Container[str]) -> None:
+        self.node, self.kind = node, node.kind
+        self.inline: Inline = render("" if node.kind in ("code", "comment") else node.raw, references)
+        self.head: Head = read_head(self.inline, heading=node.kind == "heading")
+        self.children: list[Block] = []
+        self.marks = [(comment, node.line) for comment in self.inline.comments]
+
+    @property
+    def text(self) -> str:
+        return self.inline.plain[self.head.start : self.head.end]
+
+    @property
+    def field(self) -> str:
+        """The role of a line such as "**Priority:** High"; "" for any other."""
+        return "" if self.head.id or self.kind == "heading" else FIELDS.get(self.head.label, "")
+
+    @property
+    def value(self) -> str:
+        return " ".join(self.inline.plain[self.head.after_label :].split())
+
+    @property
+    def is_title(self) -> bool:
+        """Whether it names what follows: "**Limits**", "Out of scope:", "**FR-1: Sign in**"."""
+        text = self.text
+        if len(text) > 100 or text.count(" ") >= _LONGEST_TITLE or self.kind not in ("text", "item"):
+            return False
+        if re.search(r"(?i)\b(?:must|shall|should|may|can|cannot|will|is|are)\b(?![- ]have)", text):
+            return bool(zone_of(text)) and text.endswith(":") and text.count(" ") < 4
+        bold = self.inline.bold >= self.head.end - 1 > 0
+        if self.head.id or self.head.tag:
+            return not text.endswith(".") and (bold or text.count(" ") < 5)
+        return (bold and not text.endswith(".")) or (text.endswith(":") and text.count(" ") < 5)
+
+
+def arrange(node: Node, references: Container[str]) -> Block:
+    pieces = list(_pieces(node)) if node.kind == "item" else [node]
+    block = Block(pieces[0], references)
+    nodes = pieces[1:] + [part for child in node.children for part in _flattened(child)]
+    children = [arrange(child, references) for child in nodes]
+    block.children = _adopt(_place_marks(block, children))
+    return block
+
+
+def _flattened(node: Node) -> Iterator[Node]:
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        if node.kind == "quote":
+            stack += reversed(node.children)
+        else:
+            yield from _pieces(node) if node.kind == "text" else [node]
+
+
+def _pieces(node: Node) -> Iterator[Node]:
+    """Cuts a paragraph before each line that starts with an id or a field of its own."""
+    if "\n" not in node.raw:
+        yield node
+        return
+    lines, start = node.raw.split("\n"), 0
+    for index in range(1, len(lines) + 1):
+        if index == len(lines) or _starts_piece(lines[index].lstrip(), lines[index - 1].strip()):
+            kind = "item" if lines[start].lstrip()[:1] in "•◦▪" else "text" if start else node.kind
+            piece = Node(kind, node.line + start, node.line + index - 1, "\n".join(lines[start:index]))
+            piece.number = "" if start else node.number
+            yield piece
+            start = index
+
+
+def _starts_piece(line: str, previous: str) -> bool:
+    if line[:1].islower() and line[1:2] != ")":
+        return False
+    if _BOLD_LABEL.match(line):
+        return True
+    inline = render(line[:200])
+    head = read_head(inline)
+    unfinished = previous[-1:] == "," or previous.rpartition(" ")[2] in (
+        "see",
+        "in",
+        "by",
+        "per",
+        "and",
+        "of",
+        "to",
+    )
+    if head.id:
+        return not unfinished and (
+            inline.bold > 0 or ":" in line[: head.start] or not previous[-1:].isalpha()
+        )
+    if _OWN_LINE.match(line) or (head.label in FIELDS and not unfinished):
+        return True
+    title = previous.startswith("**") and previous.endswith("**") and previous.count("**") == 2
+    return title and " MUST" not in previous and not previous.startswith(("**MUST", "**SHALL", "**SHOULD"))
+
+
+def _place_marks(parent: Block, blocks: list[Block]) -> list[Block]:
+    """A comment on a line of its own marks the heading straight above it, or else the block next to it."""
+    previous = None
+    for index, block in enumerate(blocks):
+        if block.kind != "comment":
+            previous = block
+            continue
+        if "ruleward" not in block.node.raw.lower():
+            continue
+        following = next((later for later in blocks[index + 1 : index + 20] if later.kind != "comment"), None)
+        above = previous or parent
+        touches_above = block.node.line == _last_line(above) + 1 and above.node.line > 0
+        touches_below = following is not None and following.node.line == block.node.end + 1
+        if previous is None and (touches_above or not touches_below):
+            target = parent
+        else:
+            target = above if following is None or (touches_above and not touches_below) else following
+        target.marks.append((block.node.raw, block.node.line))
+    return blocks
+
+
+def hoist_marks(root: Node) -> None:
+    """A comment that ends one section and touches the next heading is meant for that heading."""
+    order: list[tuple[Node, Node]] = []
+    stack = [(root, root)]
+    while stack:
+        parent, node = stack.pop()
+        order.append((parent, node))
+        if node.kind == "heading":
+            stack += [(node, child) for child in reversed(node.children)]
+    for index in range(len(order) - 2, 0, -1):
+        (parent, node), (_, following) = order[index], order[index + 1]
+        if node.kind == "comment" and following.kind == "heading" and parent.children[-1:] == [node]:
+            before = order[index - 1][1]
+            if following.line == node.end + 1 or (before is not parent and node.line > before.end + 1):
+                following.children.insert(0, parent.children.pop())
+
+
+def _last_line(block: Block) -> int:
+    while block.kind != "heading" and block.children:
+        block = block.children[-1]
+    return block.node.end
+
+
+def _adopt(blocks: list[Block]) -> list[Block]:
+    """Hangs a list under the paragraph that introduces it, and a rule's fields under the rule."""
+    roots: list[Block] = []
+    owner: Block | None = None  # a paragraph with an id
+    lead: Block | None = None  # a paragraph that introduces a list
+    for block in blocks:
+        if block.kind in ("heading", "break") or (block.kind == "text" and block.head.id):
+            owner = lead = None
+        elif lead and (block.kind in ("item", "table", "comment") or _is_labelled_text(lead, block)):
+            lead.children.append(block)
+            continue
+        elif owner and not _belongs(owner, block):
+            owner = None
+        (owner.children if owner else roots).append(block)
+        introduces = block.kind == "text" and (
+            block.text.endswith(":") or block.is_title or bool(block.head.tag)
+        )
+        lead = block if introduces else None
+        if block.kind == "text" and block.head.id:
+            owner, lead = block, None
+    return roots
+
+
+def _is_labelled_text(lead: Block, block: Block) -> bool:
+    bare_label = not lead.children and lead.is_title and (lead.field or zone_of(lead.text))
+    return bool(bare_label) and block.kind == "text" and not block.is_title and not block.field
+
+
+def _belongs(owner: Block, block: Block) -> bool:
+    named = bool(block.field or (block.head.label and zone_of(block.head.label)))
+    if block.kind != "text" or named:
+        return not (
+            block.kind == "item" and block.head.id and not owner.is_title and not owner.text.endswith(":")
+        )
+    if block.is_title:
+        return bool(zone_of(block.text)) or block.text.endswith(":")
+    return owner.is_title

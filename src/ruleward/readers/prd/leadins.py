@@ -1,0 +1,83 @@
+"""How a list relates to the sentence that introduces it."""
+
+from typing import NamedTuple
+
+from ruleward.readers.prd import lexicon
+from ruleward.readers.prd.chunks import (
+    Words,
+    base_verb,
+    find_verb,
+    skip_adverbs,
+    split_sentences,
+    split_words,
+)
+from ruleward.readers.prd.layout import Block
+from ruleward.readers.prd.modals import find_modals, main_modal
+from ruleward.readers.prd.sections import Zone
+
+_POINTERS = frozenset(("following", "follows", "below", "these"))
+_CONDITION_WORDS = frozenset(("if", "unless", "when", "whenever", "until", "where"))
+_EXAMPLES = frozenset(("example", "examples", "instance", "e.g"))
+_MOST_VALUES = 200
+
+
+class Shape(NamedTuple):
+    values: tuple[Block, ...] = ()  # the items are fields or conditions, and make one rule with the lead-in
+    lead: str = ""  # each item completes these words
+    introduces: bool = False  # the lead-in is no rule by itself
+    zone: Zone | None = None
+
+
+def shape(block: Block) -> Shape:
+    items: list[Block] = []
+    for child in block.children:
+        if child.kind != "item" or child.field not in ("", "about", "statement") or len(items) > _MOST_VALUES:
+            break
+        items.append(child)
+    spans = list(split_sentences(block.text)) if items else []
+    if not spans:
+        return Shape()
+    sentence = block.text[spans[-1][0] :]
+    run = split_words(sentence)
+    modal = main_modal(run, find_modals(run))
+    if not _EXAMPLES.isdisjoint(run.keys) and not (modal and modal.rank > 1):
+        return Shape(introduces=True, zone="aside")
+    lines = [split_words(item.text) for item in items]
+    open_ended = run.keys[-1] in ("to", "not") or (
+        modal is not None and skip_adverbs(run, modal.end) == len(run)
+    )
+    own_modals = any(main_modal(line, find_modals(line)) for line in lines)
+    if open_ended and not (own_modals and all(map(find_modals, lines))):
+        return Shape(lead=str(run), introduces=True)
+    if not sentence.endswith(":"):
+        return Shape()
+    if lead := condition(block):
+        return Shape(lead=lead, introduces=True)
+    zone: Zone | None = "rules" if modal and modal.rank > 1 else None
+    separate = any(item.head.id or item.head.tag or item.marks for item in items)
+    conditions = not _CONDITION_WORDS.isdisjoint(run.keys[-8:]) and run.keys[0] not in _CONDITION_WORDS
+    strong = any(found.rank > 1 for line in lines for found in find_modals(line))
+    states = modal is not None or find_verb(run) is not None or bool(block.head.id)
+    if (
+        states
+        and not separate
+        and not strong
+        and (conditions or 2 * sum(map(_is_behaviour, lines)) <= len(lines))
+    ):
+        return Shape(values=tuple(items))
+    return Shape(introduces=modal is None or not _POINTERS.isdisjoint(run.keys) or len(run) < 8, zone=zone)
+
+
+def condition(block: Block) -> str:
+    """A lead-in that is only a condition, "If the payment fails:", binds each item."""
+    run = split_words(block.text)
+    plain = (
+        len(run) > 1 and run.keys[0] in lexicon.CONDITIONS and not any(w.endswith(",") for w in run.written)
+    )
+    return f"{run}," if plain and block.text.endswith(":") and not main_modal(run, find_modals(run)) else ""
+
+
+def _is_behaviour(line: Words) -> bool:
+    verb = find_verb(line) if len(line) > 3 else None
+    label = any(word.endswith(":") or word in ("-", "–", "—") for word in line.written[:3])
+    return verb is not None and not label and (verb > 0 or bool(base_verb(line.keys[0])))

@@ -1,0 +1,95 @@
+"""The English that requirements are written in."""
+
+from ruleward.readers.common.quantity_words import phrases, words
+
+VERBS = words(
+    """abort accept access accrue accumulate achieve acknowledge act activate adapt add adhere adjust affect
+    aggregate alert allocate allow analyse analyze announce anonymize answer appear append apply approve
+    archive ask assess assign associate attach attempt audit authenticate authorise authorize avoid award ban
+    be become begin belong bill block book borrow bring broadcast browse build buy bypass cache calculate call
+    cancel cap capture carry categorize cause change charge check choose claim clamp classify clean clear
+    click close collect combine come commit communicate compare complete comply compress compute configure
+    confirm conform connect consist consolidate consume contain continue control convert copy correct cost
+    count cover create credit customise customize deactivate debit decide decline decrease decrement decrypt
+    deduct deduplicate default define delegate delete deliver deny depend deploy deposit derive detect
+    determine differ disable disallow disappear discard disconnect dismiss dispatch display distinguish
+    distribute do download drag drop earn edit email embed emit enable encode encrypt end enforce enrol enroll
+    ensure enter equal escalate escape establish estimate evaluate exceed exclude execute exist exit expand
+    expire export expose extend extract fail fall fetch fill filter find finish fire fit flag follow forbid
+    force format forward freeze gain generate get give go grant group guarantee handle hash have hide
+    highlight hold honor honour identify ignore implement import include increase increment incur index
+    indicate inform inherit initialize initiate insert inspect install integrate invalidate invite invoke
+    issue join keep label last launch leave let limit link list listen load locate lock log look lose maintain
+    make manage map mark mask match measure meet merge migrate modify monitor move navigate need normalize
+    notify obtain occur offer omit open operate order organize override overwrite own paginate parse pass
+    pause pay perform permit persist pick place play poll populate post prefill prepare present preserve
+    prevent preview print prioritize proceed process produce prohibit prompt propagate protect provide publish
+    pull purchase purge push put qualify query queue raise rank rate reach reactivate read reassign
+    recalculate receive recognize recommend recompute reconcile reconnect record recover redact redeem
+    redirect reduce reference reflect refresh refund refuse regenerate register reject release reload remain
+    remember remind remove rename render renew reopen reorder repeat replace reply report request require
+    reschedule resend reserve reset resize resolve respect respond restart restore restrict result resume
+    retain retrieve retry return reuse reveal reverse revert review revoke roll rotate round route run
+    sanitize satisfy save scale scan schedule scroll search see select sell send serve set settle share ship
+    show sign skip sort specify spend split start stay stop store stream strip submit subscribe subtract
+    succeed suggest summarize supply support suppress surface survive suspend switch sync synchronize tag take
+    tell terminate throttle throw toggle track transfer transform transition translate transmit treat trigger
+    trim truncate try turn undo unlock unsubscribe update upgrade upload use validate verify view void vote
+    wait waive warn wipe withdraw work write yield"""
+)
+AUXILIARIES = words("is are has have does do isn't aren't doesn't don't hasn't haven't was were")
+DETERMINERS = words("a an the this that these those its their his her your our each every all any no another")
+PRONOUNS = words("it them they he she you him both")
+PREPOSITIONS = words("of in on at to for from by with without within per into via as about between through")
+ADVERBS = words("always never also only then not just still now first either auto")
+# After one of these, a modal or an "and" belongs to an inner clause.
+SUBORDINATORS = words(
+    """that which who whom whose so because since whether what how why where when whenever if unless while
+    until although though once before after"""
+)
+
+PLAIN_CONDITIONS = words("when whenever if")
+CONDITIONS = PLAIN_CONDITIONS | words("while where once after before upon unless until given")
+TRAILING_CONDITIONS = PLAIN_CONDITIONS | words("unless while")
+CONDITION_MODIFIERS = words("only even except")
+# "Check if the card is valid" has an object, not a condition.
+ASKING_VERBS = words(
+    "check determine verify detect indicate ask know see show test decide specify record choose as about of"
+)
+OPENING_PHRASES = words("for on in at during to with without within by as under from otherwise however also")
+ALTERNATIVES = words("otherwise else except unless but only either instead")
+
+# Each modal by its words: how it is normalized ("" leaves the sentence as it is), and what kind of cue it is.
+_MODALS = (
+    ("MUST", "obligation", "must, shall"),
+    ("MUST NOT", "obligation", "must not, shall not, must never, shall never, mustn't, shan't"),
+    ("MUST", "necessity", "has to, have to, needs to, need to, is required to, are required to"),
+    ("SHOULD", "advice", "should, ought to"),
+    ("SHOULD NOT", "advice", "should not, should never, shouldn't, ought not to"),
+    (
+        "MUST NOT",
+        "prohibition",
+        """may not, may never, cannot, can not, can't, can never, is not allowed to, are not allowed to,
+        is not permitted to, are not permitted to""",
+    ),
+    ("MAY", "permission", "may, can, is allowed to, are allowed to, is permitted to, are permitted to"),
+    ("", "future", "will, will not, will never, won't"),
+)
+MODALS = {tuple(form.split()): (modal, cue) for modal, cue, forms in _MODALS for form in phrases(forms)}
+MODAL_STARTS = frozenset(form[0] for form in MODALS)
+KEYWORDS = words("MUST SHALL SHOULD MAY")
+ADJECTIVE_KEYWORDS = {"REQUIRED": "MUST", "RECOMMENDED": "SHOULD", "OPTIONAL": "MAY"}
+
+NEGATIONS = words("not never no none cannot nobody neither doesn't don't isn't aren't won't")
+REFUSING_VERBS = words("reject refuse deny decline block prevent forbid prohibit disallow ban")
+PROHIBITING_WORDS = words(
+    """never forbidden prohibited disallowed immutable rejected refused denied declined blocked prevented
+    banned"""
+)
+DEMANDING_WORDS = words("required requires require mandatory optional unique recommended eligible entitled")
+ENABLING_VERBS = words("allow let enable permit able allowed require prompt ask force help possible")
+# What a document calls the product. "The system can ..." promises something; it gives no permission.
+SYSTEM_NAMES = words(
+    "system application app platform service software server api product backend frontend tool engine"
+)
+UNIVERSALS = words("each every all any no only")

@@ -1,0 +1,214 @@
+"""Walks a document, and gives each paragraph, item and row the context that it stands in."""
+
+import re
+from collections.abc import Container
+from typing import Literal, NamedTuple
+
+from ruleward.readers.prd import leadins, tables
+from ruleward.readers.prd.heads import OTHER_FAMILIES, family
+from ruleward.readers.prd.inline import Inline
+from ruleward.readers.prd.layout import Block, arrange, hoist_marks
+from ruleward.readers.prd.outline import Node, Outline
+from ruleward.readers.prd.scope import FIELDS, Scope
+from ruleward.readers.prd.sections import heading_tag, zone_of
+
+Form = Literal["heading", "title", "text", "item", "row", "other"]
+_FACT_SHEETS = (
+    "overview",
+    "metadata",
+    "summary",
+    "details",
+    "identification",
+    "attributes",
+    "general information",
+)
+_STORY = re.compile(r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)")
+
+
+class Passage(NamedTuple):
+    form: Form
+    scope: Scope
+    line: int
+    end_line: int
+    paragraph: int
+    inline: Inline
+    start: int  # its own words are inline.plain[start:end]
+    end: int
+    skip: str = ""  # why it cannot be a rule, whatever it says
+    lead: str = ""  # words from its lead-in or its row that it needs to make sense
+    values: tuple[Block, ...] = ()  # the list that completes its last sentence
+    introduces: bool = False  # its last sentence only opens a list of rules
+
+
+def passages(outline: Outline) -> tuple[Scope, list[Passage]]:
+    root = Scope()
+    for name, value, line in outline.front:
+        if name == "ruleward":
+            root.apply_mark(value, line)
+        elif name == "title":
+            root.title = value
+        else:
+            root.set_field(FIELDS.get(name.replace("_", " ").replace("-", " "), ""), value, line)
+    hoist_marks(outline.root)
+    top = arrange(outline.root, outline.references)
+    walk = _Walk(outline.references, top)
+    for comment, line in top.marks:
+        root.apply_comment(comment, line)
+    walk.siblings(top.children, root)
+    return root, walk.found
+
+
+class _Walk:
+    def __init__(self, references: Container[str], top: Block) -> None:
+        self.references = references
+        self.found: list[Passage] = []
+        self.paragraph = 0
+        headings = [block for block in top.children if block.kind == "heading"]
+        self.title = headings[0] if len(headings) == 1 or (headings and headings[0].node.level == 1) else None
+
+    def siblings(self, blocks: list[Block], scope: Scope, lead: str = "") -> None:
+        """A field governs its section. One that comes again governs its own stretch of the section."""
+        roles = [block.field for block in blocks]
+        repeated = next((role for role in ("id", "priority") if roles.count(role) > 1), None)
+        leading = repeated == "id" or (repeated and not any(map(_is_prose, blocks[: roles.index(repeated)])))
+        current = last = scope
+        for block, role in zip(blocks, roles, strict=True):
+            if role == repeated and leading:
+                current = Scope(scope)
+            elif block.kind == "heading":
+                current = scope
+            target = last if role == repeated and not leading else _described(current)
+            if role and target.set_field(role, block.value, block.node.line):
+                self._add(block, "other", target, skip=f"it gives the {role} of the rules near it")
+                if role == "id":
+                    _open_rule(target)
+                self.siblings(block.children, current)
+            else:
+                inner = self._block(block, current, lead)
+                last = inner if _is_prose(block) else last
+
+    def _block(self, block: Block, outer: Scope, lead: str) -> Scope:
+        scope = Scope(outer, "heading" if block.kind == "heading" else "item")
+        for comment, line in block.marks:
+            scope.apply_comment(comment, line)
+        if block.kind == "heading":
+            self._heading(block, scope)
+        elif block.kind == "table":
+            self._table(block, scope, outer)
+        elif block.kind in ("code", "comment"):
+            self._add(block, "other", scope, skip="it is code" if block.kind == "code" else "it is a comment")
+        elif block.kind != "break":
+            self._text(block, scope, lead)
+        return scope
+
+    def _heading(self, block: Block, scope: Scope) -> None:
+        scope.title = " ".join(block.inline.plain.replace("`", "").split())
+        scope.section, self.paragraph = scope.title, 0
+        self._name(block, scope)
+        zone = zone_of(block.text)
+        if block is not self.title or (zone == "rules" and _is_rule_list(block.text)):
+            scope.enter(zone or ("plain" if scope.zone == "intro" else None), scope.title)
+        scope.tag = scope.tag or heading_tag(block.text)
+        if block is not self.title:
+            _open_rule(scope)
+        self.found.append(self._passage(block, "heading", scope))
+        self.siblings(block.children, scope)
+
+    def _text(self, block: Block, scope: Scope, lead: str) -> None:
+        self._name(block, scope)
+        head, role = block.head, block.field
+        if _STORY.match(block.text) and scope.parent:
+            (scope if block.children or head.id else scope.parent).story = " ".join(block.text.split())
+        if block.is_title and (block.children or not head.id):
+            self._title(block, scope)
+            return
+        zone = "aside" if role == "about" else zone_of(head.label) if head.label and not head.id else None
+        if zone and role != "statement" and (zone != "intro" or scope.zone != "rules"):
+            scope.enter(zone, block.inline.plain[head.start : head.after_label].strip())
+        shape = leadins.shape(block)
+        form: Form = "item" if block.kind == "item" or head.id else "text"
+        passage = self._add(block, form, scope)._replace(
+            start=head.after_label if role == "statement" else head.start,
+            lead=lead,
+            values=shape.values,
+            introduces=shape.introduces,
+        )
+        self.found[-1] = passage
+        below = Scope(scope, "list") if block.children else scope
+        below.enter(shape.zone, " ".join(block.text.split())[-60:])
+        self.siblings(
+            block.children[len(shape.values) :], below, f"{lead} {shape.lead}".strip() if shape.lead else ""
+        )
+
+    def _title(self, block: Block, scope: Scope) -> None:
+        scope.form, scope.title = "heading" if not block.head.id else "title", block.text.rstrip(":")
+        if block.field != "statement":
+            scope.enter("aside" if block.field == "about" else zone_of(block.text), scope.title)
+        scope.tag = scope.tag or heading_tag(block.text)
+        _open_rule(scope)
+        self._add(block, "title", scope)
+        self.siblings(block.children, scope, leadins.condition(block))
+
+    def _table(self, block: Block, scope: Scope, outer: Scope) -> None:
+        self.paragraph += 1
+        for row in tables.rows([child.node for child in block.children], scope, outer, self.references):
+            node, inline = row.node, row.inline
+            if row.opens:
+                _open_rule(row.scope)
+            self.found.append(
+                Passage(
+                    "row",
+                    row.scope,
+                    node.line,
+                    node.end,
+                    self.paragraph,
+                    inline,
+                    *row.span,
+                    row.skip,
+                    row.lead,
+                )
+            )
+
+    def _name(self, block: Block, scope: Scope) -> None:
+        head, struck = block.head, block.inline.struck
+        scope.id, scope.id_line, scope.tag = head.id, block.node.line, head.tag
+        scope.set_status(head.status)
+        whole = block.kind == "heading" or block.is_title or bool(block.children)
+        if struck and (
+            (head.id and struck[0][0] < block.inline.plain.find(head.id[0]) + 1)
+            or (whole and not block.inline.unstruck(head.start, head.end).strip(" .:"))
+        ):
+            scope.state = "retired"
+
+    def _add(self, block: Block, form: Form, scope: Scope, skip: str = "") -> Passage:
+        self.paragraph += block.kind in ("text", "item")
+        self.found.append(self._passage(block, form, scope, skip))
+        return self.found[-1]
+
+    def _passage(self, block: Block, form: Form, scope: Scope, skip: str = "") -> Passage:
+        node: Node = block.node
+        inline = Inline(node.raw, node.raw) if block.kind in ("code", "comment") else block.inline
+        return Passage(form, scope, node.line, node.end, self.paragraph, inline, *block.head[:2], skip)
+
+
+def _open_rule(scope: Scope) -> None:
+    """The text under a requirement's id is that requirement."""
+    if scope.id and scope.zone in ("plain", "intro", "rules") and scope.parent:
+        describes = family(scope.id) in OTHER_FAMILIES | {"UC"}
+        scope.enter("plain" if describes else "rules", scope.id)
+
+
+def _described(scope: Scope) -> Scope:
+    """The fields under "Overview" or "Metadata" describe what that section is a part of."""
+    return (
+        scope.parent if scope.parent and scope.title.lower().lstrip("0123456789. ") in _FACT_SHEETS else scope
+    )
+
+
+def _is_prose(block: Block) -> bool:
+    return block.kind in ("text", "item") and block.field in ("", "statement") and not block.is_title
+
+
+def _is_rule_list(title: str) -> bool:
+    """A document called "Business rules" is all rules; one called "Shop requirements" has other parts."""
+    return bool(re.search(r"(?i)\b(?:rules|functional requirements|criteria|invariants)\b", title))

@@ -1,0 +1,105 @@
+"""What a passage inherits from the headings, items, fields and comments around it."""
+
+import re
+from collections.abc import Iterator
+
+from ruleward.model.errors import Unreadable
+from ruleward.model.rules import Priority, State
+from ruleward.readers.common.quantity_words import phrases
+from ruleward.readers.prd.heads import as_id, as_priority
+from ruleward.readers.prd.sections import Zone
+
+_MARKS = {
+    "rule": "rule",
+    **dict.fromkeys(("ignore", "none", "not-a-rule", "skip"), "ignore"),
+    "draft": "draft",
+    **dict.fromkeys(("superseded", "retired"), "retired"),
+}
+_FIELDS = {
+    "id": """id, identifier, requirement id, req id, rule id, use case id, uc id, story id, feature id,
+    document id, unique id, uid, requirement number, use case number, code, ref, #, no, tag""",
+    "priority": "priority, prio, importance, criticality, moscow, priority level, moscow priority, strength",
+    "status": "status, state, requirement status",
+    "story": "user story, story",
+    "statement": """description, desc, statement, requirement, requirement statement, rule, rule statement,
+        requirement text, text, business rule, specification, note, notes, warning, important, caution""",
+    "about": """actor, actors, primary actor, secondary actor, secondary actors, author, authors, owner,
+    version, date, created, updated, last updated, feature branch, title, name, use case name, type, category,
+    level, rat, dep, dependencies, depends on, source, related, related requirements, traces to, traceability,
+    epic, project, verification, verification method, verified by, tests, implementation, implemented in,
+    enforced by, complexity, effort, estimate, story points, phase, frequency, frequency of use, goal,
+    stakeholders, rationale, reason, why, why this priority, independent test, input, fit criterion, see, see
+    also""",
+}
+FIELDS = {name: role for role, names in _FIELDS.items() for name in phrases(names)}
+
+
+class Scope:
+    """Filled in as the document is walked, and read only afterwards: a field may follow its rules."""
+
+    __slots__ = (
+        *("cause", "form", "id", "id_line", "mark", "parent", "section", "state", "status", "story", "tag"),
+        *("title", "zone"),
+    )
+
+    def __init__(self, parent: "Scope | None" = None, form: str = "heading") -> None:
+        self.parent, self.form = parent, form
+        self.zone: Zone = parent.zone if parent else "plain"
+        self.cause: str = parent.cause if parent else ""  # the heading or label that set the zone
+        self.section: str = parent.section if parent else ""
+        self.id: str | None = None
+        self.id_line = 0
+        self.tag: Priority | None = None
+        self.state: State = "active"
+        self.title = self.status = self.story = self.mark = ""
+
+    def chain(self) -> Iterator["Scope"]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+    def enter(self, zone: Zone | None, cause: str) -> None:
+        """Nothing reopens a closed section, and notes or an overview do not open one that was set aside."""
+        if zone and self.zone != "closed" and not (zone == "intro" and self.zone in ("aside", "steps")):
+            self.zone, self.cause = zone, cause
+
+    def set_status(self, status: str) -> None:
+        self.status = status or self.status
+        if status.lower().startswith("superseded"):
+            self.state = "retired"
+
+    def set_field(self, role: str, value: str, line: int) -> bool:
+        """False if the value is not of the field's kind, as in "Status: MUST be open or closed"."""
+        if role == "id" and (rule_id := as_id(value)):
+            self.id, self.id_line = rule_id, line if rule_id != self.id else self.id_line
+        elif role == "priority" and (tag := as_priority(value)) and not _is_sentence(value):
+            self.tag = tag
+        elif role == "status" and len(value.split()) < 6 and not _is_sentence(value):
+            self.set_status(value.strip("` ."))
+        elif role == "story":
+            self.story = value
+        else:
+            return False
+        return True
+
+    def apply_comment(self, comment: str, line: int) -> None:
+        name, colon, value = comment.strip().partition(":")
+        if colon and name.strip().lower() == "ruleward":
+            self.apply_mark(value, line)
+
+    def apply_mark(self, value: str, line: int) -> None:
+        """Words after the mark are the author's reason."""
+        word = re.sub(r"^not a rule", "not-a-rule", value.strip().lower()).partition(" ")[0].strip(".,:;")
+        mark = _MARKS.get(word.partition("\n")[0])
+        if mark is None:
+            cause = f"`ruleward: {word[:40]}` is not a mark that Ruleward knows"
+            raise Unreadable(cause, "Write `rule`, `ignore`, `draft` or `superseded` there.", line)
+        if mark in ("rule", "ignore"):
+            self.mark = mark
+        else:
+            self.state = "draft" if mark == "draft" else "retired"
+
+
+def _is_sentence(value: str) -> bool:
+    return bool(re.match(r"(?i)(?:\w+ ){0,3}(?:must|shall|should) (?!have\b)[a-z]+ \S", value))

@@ -1,0 +1,133 @@
+"""What a heading or a label says about the text under it."""
+
+import re
+from typing import Literal
+
+from ruleward.model.rules import Priority
+from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.readers.prd.heads import as_tag
+
+# From the least to the most likely to hold rules. "steps" holds scenarios and flows.
+Zone = Literal["closed", "steps", "aside", "intro", "plain", "rules"]
+
+_ZONES: dict[Zone, str] = {
+    "closed": """out of scope, not in scope, non goal, nongoal, non requirement, non objective, anti goal,
+    exclusion, excluded, not included, scope exclusion, open question, question, open issue, open item, open
+    point, unresolved question, outstanding question, future, future work, future enhancement, future
+    consideration, future improvement, future requirement, future scope, future feature, future extension,
+    future phase, future plan, future version, future release, future iteration, roadmap, won't have, wont
+    have, will not have, removed requirement, renamed requirement, changelog, change log, revision history,
+    version history, document history, change history, table of content, content, toc, traceability,
+    traceability matrix, coverage map, coverage matrix, test coverage, alternative considered, rejected
+    alternative, review checklist, acceptance checklist, execution status, execution flow, quick guideline, to
+    be determined list, licence, license, copyright""",
+    "steps": """scenario, acceptance scenario, given when then, gherkin, flow, main flow, basic flow, normal
+    flow, alternative flow, alternate flow, exception flow, main success scenario, success scenario, main
+    scenario, alternative scenario, flow of event, basic path, main path, basic course, normal course,
+    extension, step, precondition, pre condition, postcondition, post condition, success postcondition,
+    failure postcondition, success guarantee, minimal guarantee, trigger, stimulus, response sequence, user
+    flow, happy path""",
+    "aside": """goal, objective, vision, mission, background, context, motivation, rationale, problem, problem
+    statement, opportunity, persona, stakeholder, audience, intended audience, target user, target audience,
+    user class, user characteristic, actor, glossary, definition, terminology, term, acronym, abbreviation,
+    reference, see also, further reading, related document, related work, example, risk, mitigation, success
+    metric, success criteria, metric, kpi, measurable outcome, timeline, milestone, release plan, rollout
+    plan, competitive analysis, competitor, market analysis, user journey, journey, user scenario, testing,
+    test, test plan, testing strategy, test strategy, test case, independent test, verification, why, why this
+    priority, reason, justification, source, clarification, entity, dependency, history, conclusion, next
+    step, task, implementation plan, implementation note, acknowledgement, acknowledgment, author,
+    contributing, how to contribute, approval, sign off, convention, document convention, reading suggestion,
+    document overview, document purpose, faq, current state, pain point, benefit, value proposition, tech
+    stack, technology stack, test vector, input, depends on, related, traces to, owner, impact, migration""",
+    "intro": """introduction, overview, summary, executive summary, abstract, purpose, about, scope, in scope,
+        assumption, product perspective, overall description, general description, preface, note, appendix,
+        architecture, system model, data model, operating environment, user documentation, product function,
+        technical consideration, design consideration""",
+}
+_ZONE_OF = {name: zone for zone, names in _ZONES.items() for name in phrases(names)}
+# A heading that ends in one of these announces rules.
+_RULE_NOUNS = words(
+    """requirement rule criteria criterion constraint invariant policy validation behavior behaviour limit
+    restriction function functionality capability feature guarantee permission eligibility nfr fr
+    obligation"""
+)
+_RULE_PHRASES = phrases("edge case, error handling, business logic, quality attribute, system attribute")
+# Words that do not change what kind of section it is: "Key business goals".
+_QUALIFIERS = words(
+    """the our key main primary secondary core business product project user system general high level known
+    explicit explicitly technical potential possible additional other remaining strategic integration
+    requirement requirements fr mvp v1 for this in of release version phase mandatory optional document"""
+)
+_CLOSING_STARTS = (
+    *("out of scope", "non goal", "open question", "not in scope", "won't have", "wont have", "removed req"),
+    *("future work", "future enhancement", "future consideration", "what's not", "what is not in"),
+)
+_STEP_STARTS = ("scenario", "alternative flow", "alternate flow", "exception flow", "main flow", "basic flow")
+_ASIDE_STARTS = ("example", "journey", "persona ", "risk ", "why ", "session 20")
+_ORDER: tuple[Zone, ...] = ("closed", "steps", "aside", "intro", "plain", "rules")
+
+
+def zone_of(title: str) -> Zone | None:
+    """The kind of section that a title names as a whole; None for a topic, such as "Savings goals"."""
+    title = title[:200].lower().replace("-", " ")
+    bare = re.sub(r"\([^()]*\)|^appendix \w\b|^[\d.\s]+|^[ivx]+\.", "", title).strip(" :.")
+    name = " ".join(re.findall(r"[\w']+", bare))
+    if name.startswith(_CLOSING_STARTS) or "(out of scope" in title or name.endswith(" out of scope"):
+        return "closed"
+    parts = [_zone_of_name(part) for part in re.split(r",|&|/| and ", bare) if part.strip()]
+    if "rules" in parts:
+        return "rules" if len(set(parts) - {None}) == 1 or "intro" not in parts else "plain"
+    if parts and None not in parts:
+        return max((part for part in parts if part), key=_ORDER.index)
+    if name.startswith(_STEP_STARTS):
+        return "steps"
+    if name.startswith(_ASIDE_STARTS) and (":" in bare or not name.startswith("risk")):
+        return "aside"
+    if ":" in bare:
+        return "rules" if _zone_of_name(bare.partition(":")[0]) == "rules" else None
+    return "intro" if any(parts) and parts[0] else None
+
+
+def heading_tag(title: str) -> Priority | None:
+    """A heading that names a priority: "Must have", "P0 requirements", "High priority: payments"."""
+    for part in re.split(r"[:()–—]| - ", title[:200].lstrip("0123456789. ")):
+        names = [
+            word for word in part.split() if _singular(word.lower()) not in _RULE_NOUNS | {"story", "item"}
+        ]
+        if tag := as_tag(" ".join(names)):
+            bare_adjective = len(names) == 1 and names[0].lower() in ("normal", "important", "may", "med")
+            return None if bare_adjective else tag
+    return None
+
+
+def _zone_of_name(text: str) -> Zone | None:
+    names = [_singular(word) for word in re.findall(r"[a-z][\w']*", text)]
+    if not names:
+        return None
+    for start in range(len(names)):
+        for end in range(len(names), start, -1):
+            if zone := _ZONE_OF.get(" ".join(names[start:end])):
+                return (
+                    "rules" if names[-1] == "requirement" and end < len(names) and zone != "closed" else zone
+                )
+            if names[end - 1] not in _QUALIFIERS:
+                break
+        if names[start] not in _QUALIFIERS:
+            break
+    ends = names[:-1] if names[-1] in ("catalog", "catalogue", "list", "table") else names
+    announces = ends and (ends[-1] in _RULE_NOUNS or " ".join(ends[-2:]) in _RULE_PHRASES)
+    return (
+        "rules" if announces or (names[0] in ("requirement", "rule") and names[1] in ("for", "on")) else None
+    )
+
+
+def _singular(word: str) -> str:
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return (
+        word[:-2]
+        if word.endswith("sses")
+        else word
+        if word.endswith(("ss", "us", "is")) or word in ("depends", "traces")
+        else word.removesuffix("s")
+    )

@@ -1,0 +1,233 @@
+"""Which cell of a row is the rule, and which give its id, priority and status."""
+
+import re
+from collections.abc import Callable, Container, Iterator
+from typing import NamedTuple
+
+from ruleward.readers.common.quantity_words import words
+from ruleward.readers.prd.chunks import split_words
+from ruleward.readers.prd.heads import as_id, as_priority, as_tag, read_head
+from ruleward.readers.prd.inline import Inline, render
+from ruleward.readers.prd.modals import find_modals
+from ruleward.readers.prd.outline import Node
+from ruleward.readers.prd.scope import FIELDS, Scope
+from ruleward.readers.prd.sections import heading_tag, zone_of
+
+# Words of a column's header.
+_RULE_COLUMNS = words(
+    """requirement requirements rule rules statement constraint constraints criteria criterion validation
+    behavior behaviour invariant policy expected handling"""
+)
+_TEXT_COLUMNS = words("description details detail specification definition text summary capability target")
+_OTHER_COLUMNS = words(
+    """rationale reason why notes note comment comments source test tests verification evidence example
+    examples mitigation risk question enforced implementation owner id ids type category related story
+    coverage"""
+)
+_PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength")
+_TRACE_COLUMNS = words("test tests coverage covered epic epics verified component components file files")
+_SAMPLE = 40  # rows that are enough to tell what a column holds
+
+
+class Row(NamedTuple):
+    node: Node
+    scope: Scope
+    inline: Inline
+    span: tuple[int, int]
+    skip: str = ""
+    lead: str = ""
+    opens: bool = False  # it gave the section its id
+
+
+class _Columns(NamedTuple):
+    id: int | None
+    text: int | None
+    priority: int | None
+    status: int | None
+    subject: int | None  # what the rule is about, where the rule's own cell does not say
+    moscow: bool
+    named: bool  # the header calls the text a rule
+
+
+def rows(nodes: list[Node], scope: Scope, section: Scope, references: Container[str]) -> Iterator[Row]:
+    grid = [[render(cell, references) for cell in node.cells] for node in nodes]
+    width = max(map(len, grid), default=0)
+    grid = [cells + [Inline("", "")] * (width - len(cells)) for cells in grid]
+    if width == 2 and _is_form(grid):
+        yield from _fields(nodes, grid, scope, section)
+    elif width:
+        yield _skipped(nodes[0], scope, "it is a table's header")
+        columns = _columns(grid)
+        for node, cells in zip(nodes[1:], grid[1:], strict=True):
+            yield from _row(node, cells, columns, Scope(scope, "row"))
+
+
+def _row(node: Node, cells: list[Inline], columns: _Columns, scope: Scope) -> Iterator[Row]:
+    for cell in cells:
+        for comment in cell.comments:
+            scope.apply_comment(comment, node.line)
+    named = cells[columns.id] if columns.id is not None else Inline("", "")
+    scope.id_line, title = node.line, read_head(named, heading=True)
+    if columns.text is None:
+        scope.id = title.id
+        yield _skipped(node, scope, "its table has no column of rules")
+        return
+    inline = cells[columns.text]
+    head = read_head(inline)
+    scope.id, scope.tag = as_id(named.plain) or title.id or head.id, head.tag or title.tag
+    if columns.priority is not None:
+        scope.tag = as_priority(cells[columns.priority].plain, columns.moscow) or scope.tag
+    scope.set_status(_clean(cells[columns.status].plain) if columns.status is not None else head.status)
+    if named.struck and not named.unstruck(0, len(named.plain)).strip():
+        scope.state = "retired"
+    if (
+        len(cells) > 1
+        and sum(bool(cell.plain.strip()) for cell in cells) < 2
+        and not _has_modal(inline.plain)
+    ):
+        yield _skipped(node, scope, "it is a title inside a table")
+        return
+    if scope.zone in ("plain", "intro") and (columns.named or scope.tag):
+        scope.enter("rules", "the table's header")
+    elif scope.zone == "rules" and not (columns.named or scope.tag or scope.id):
+        scope.zone = "intro"
+    subject = _clean(cells[columns.subject].plain) if columns.subject is not None else ""
+    yield Row(node, scope, inline, (head.start, head.end), lead=f"{subject}:" if subject else "")
+
+
+def _columns(grid: list[list[Inline]]) -> _Columns:
+    headers = [set(re.findall(r"[a-z]+", cell.plain.lower())) for cell in grid[0]]
+    body = [[cells[index].plain.strip() for cells in grid[1:_SAMPLE]] for index in range(len(headers))]
+    body = [[text for text in column if text] for column in body]
+    free = list(range(len(headers)))
+
+    def take(*candidates: int) -> int | None:
+        found = next((index for index in candidates if index in free), None)
+        if found is not None:
+            free.remove(found)
+        return found
+
+    id_column = take(
+        *(index for index in free[:2] if _most(body[index], _holds_id) and not _refers(headers[index]))
+    )
+    priority = take(
+        *(
+            index
+            for index in free
+            if headers[index] & _PRIORITY_COLUMNS or {"must", "should"} <= headers[index]
+        ),
+        *(index for index in free if _most(body[index], _holds_priority)),
+    )
+    status = take(*(index for index in free if "status" in headers[index] and len(headers[index]) < 3))
+    text = _text_column([index for index in free if body[index]], headers, body, id_column is not None)
+    named = text is not None and bool(headers[text] & _RULE_COLUMNS)
+    before = [
+        index for index in free if text is not None and index < text and not _most(body[index], _is_number)
+    ]
+    subject = before[0] if before and id_column is None else None
+    moscow = priority is not None and not {"H", "L"} & set(body[priority])
+    return _Columns(id_column, text, priority, status, subject, moscow, named)
+
+
+def _text_column(
+    free: list[int], headers: list[set[str]], body: list[list[str]], has_ids: bool
+) -> int | None:
+    def worth(index: int) -> float:
+        size = sum(len(text.split()) for text in body[index]) / len(body[index])
+        modals = sum(map(_has_modal, body[index])) / len(body[index])
+        header = headers[index]
+        named = (
+            0.6
+            if header & {"criteria", "criterion"}
+            else 1
+            if header & _RULE_COLUMNS
+            else 0.8 * bool(header & _TEXT_COLUMNS)
+        )
+        if header & _OTHER_COLUMNS and not header & {"description", "statement"}:
+            return 0
+        return (named + modals + min(size, 8) / 8) if named or modals or (has_ids and size > 4) else 0
+
+    best = max(free, key=worth, default=None)
+    if best is None or not worth(best):
+        return None
+    traces = any(header & _TRACE_COLUMNS for header in headers) and has_ids
+    brief = sum(len(text.split()) for text in body[best]) < 5 * len(body[best])
+    return None if traces and brief and not any(map(_has_modal, body[best])) else best
+
+
+def _is_form(grid: list[list[Inline]]) -> bool:
+    """One requirement or use case, with a field on each row."""
+    names = [_name(cells[0]) for cells in grid]
+    known = sum(name in FIELDS or bool(zone_of(name)) for name in names)
+    return known >= 2 and 2 * known >= len(names) - 1
+
+
+def _fields(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: Scope) -> Iterator[Row]:
+    ids = [as_id(value.plain) for name, value in grid if FIELDS.get(_name(name)) in ("id", "statement")]
+    own = next(filter(None, [*ids, read_head(grid[0][0], True).id, read_head(grid[0][1], True).id]), None)
+    # A form that names no rule of its own describes its section, or the whole document.
+    shared = not own or own == section.id or section.parent is None or section.parent.parent is None
+    target = section if shared and not (own and section.id not in (None, own)) else scope
+    if own and own != target.id:
+        target.id, target.id_line, target.form = own, nodes[0].line, "heading"
+    scope.enter(target.zone, target.cause)
+    yield Row(
+        nodes[0],
+        scope if target is scope else target,
+        Inline("", ""),
+        (0, 0),
+        "it is a table's header",
+        opens=True,
+    )
+    for node, (name, value) in zip(nodes, grid, strict=True):
+        role, head = FIELDS.get(_name(name), ""), read_head(value)
+        if role == "id" or target.set_field(role, " ".join(value.plain.split()), node.line):
+            yield _skipped(node, scope, f"it gives the {role} of the rules near it")
+        elif node is not nodes[0] or role == "statement":
+            inner = Scope(scope, "item")
+            inner.zone = target.zone
+            inner.enter(
+                "aside" if role == "about" else None if role else zone_of(_name(name)) or "intro",
+                _clean(name.plain),
+            )
+            inner.tag = heading_tag(name.plain)
+            yield Row(node, inner, value, (head.start, head.end))
+
+
+def _skipped(node: Node, scope: Scope, reason: str) -> Row:
+    text = " | ".join(node.cells)
+    return Row(node, scope, Inline(text, text), (0, len(text)), reason)
+
+
+def _most(column: list[str], test: Callable[[str], bool]) -> bool:
+    return 2 * sum(map(test, column)) > len(column)
+
+
+def _holds_id(text: str) -> bool:
+    return bool(as_id(text) or (len(text.split()) < 7 and read_head(Inline(text, text), heading=True).id))
+
+
+def _holds_priority(text: str) -> bool:
+    return bool(as_tag(text)) and bool(re.search(r"(?i)\bp\d\b|must|should|could", text))
+
+
+def _refers(header: set[str]) -> bool:
+    return bool(header & {"related", "source", "parent", "traces", "depends"})
+
+
+def _is_number(text: str) -> bool:
+    return not any(letter.isalpha() for letter in text)
+
+
+def _has_modal(text: str) -> bool:
+    run = split_words(text)
+    return len(run) > 2 and any(modal.rank for modal in find_modals(run))
+
+
+def _name(cell: Inline) -> str:
+    return _clean(cell.plain).lower().rstrip(":.")
+
+
+def _clean(text: str) -> str:
+    """Without the backticks, and the emoji that decorate a status."""
+    return re.sub(r"^[^\w#$€£<>≤≥(\"]+", "", " ".join(text.replace("`", "").split()))
