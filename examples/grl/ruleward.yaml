@@ -1,0 +1,5 @@
+grl:
+  bindings: rules/bindings.yaml
+  deep: true
+priorities:
+  grl:CapDiscount: P0

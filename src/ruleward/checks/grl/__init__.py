@@ -1,0 +1,1 @@
+"""GRL files that will not load, and calls that will not resolve."""
