@@ -1,4 +1,4 @@
-"""What a call in a test is: a declaration, an assertion, a skip, a helper to follow, or the code under test."""
+"""What a call in a test is: a declaration, an assertion, a skip, a helper, or the code under test."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 # Calls that end a test, by their own name in lower case, on no receiver or on one of these.
 _STOPS: dict[str, Status] = {
     **dict.fromkeys(
-        table("skip skipf skipnow skiptest marktestskipped ignore inconclusive fixme"), "skipped"
+        table("skip skipf skipnow skiptest marktestskipped ignore inconclusive fixme abort"), "skipped"
     ),
     **dict.fromkeys(table("todo unimplemented marktestincomplete"), "todo"),
     **dict.fromkeys(table("xfail pending"), "xfail"),
@@ -41,6 +41,7 @@ _ASSUMPTIONS = {"assumeTrue": False, "assumeFalse": True}
 _IDLE = table("print println log Log Logf Println Printf puts WriteLine echo Parallel Helper sleep dbg")
 _LOOPS = table("forEach each each_pair for_each ForEach each_with_index map forAll")
 _HANDLERS = table("catch on once mockImplementation addEventListener fn")
+_REQUESTS = table("get post put patch delete")
 _DEEPEST_HELPER = 4
 
 
@@ -76,8 +77,12 @@ def property_assertion(run: Run, code: Code) -> Code | None:
 
 def bare_word(run: Run, code: Code) -> Code:
     """A name that the file never defines. Ruby calls a method that way."""
-    if run.file.dialect.bare_calls and code.text[:1].islower() and not _stops(run, [(code.text, ())]):
-        run.calls.append(Code("call", "", (code,), code.line, code.node))
+    if not run.file.dialect.bare_calls or not code.text[:1].islower() or _stops(run, [(code.text, ())]):
+        return code
+    if code.text in ("response", "last_response") and run.calls:  # of the request just made
+        request = next((made for made in reversed(run.calls) if name_of(made) in _REQUESTS), UNKNOWN)
+        return Code("after", "", (request,), code.line, code.node)
+    run.calls.append(Code("call", "", (code,), code.line, code.node))
     return code
 
 
@@ -108,15 +113,19 @@ def set_field(run: Run, owner: Code, key: str, value: Code) -> None:
 
 
 def _asserting(run: Run, code: Code, steps: list[Step], position: int) -> Code:
-    claims = claims_of(code, steps, position, run.value)
+    def evaluate(written: Code) -> Code:
+        value = run.value(written)
+        if bare(value).kind != "func" or len(run.callers) > _DEEPEST_HELPER:
+            return value
+        return Code("ran", "", (_enter_block(run, bare(value), (), written),), value.line, bare(value).node)
+
+    claims = claims_of(code, steps, position, evaluate)
     result = NOTHING
     for claim in claims:
         if claim.relation == "raises" and claim.subject is UNKNOWN and not claim.negated:
             run.raises = run.raises or claim.expected or UNKNOWN  # What must raise comes after.
             return Code("expects", "", (claim.expected or UNKNOWN,))
-        if bare(claim.subject).kind == "func" and claim.relation == "raises":
-            claim = claim._replace(subject=run.enter(bare(claim.subject), (), last_call=True))
-        elif claim.relation == "raises" and claim.subject.kind == "call" and claim.subject.node is None:
+        if claim.relation == "raises" and claim.subject.kind == "call" and claim.subject.node is None:
             run.calls.append(claim.subject)
         run.claim(claim, code.line)
         if claim.relation == "raises":
@@ -150,8 +159,8 @@ def _stops(run: Run, steps: list[Step]) -> bool:
 def _helper(run: Run, steps: list[Step]) -> Code | None:
     if len(steps) > 2 or (len(steps) == 2 and (steps[0][0] not in _RUNNERS or steps[0][1] is not None)):
         return None
-    found = run.scope.get(steps[-1][0])
-    return bare(found) if found is not None and bare(found).kind == "func" else None
+    found = bare(run.scope.get(steps[-1][0]) or NOTHING)
+    return found if found.kind == "func" and found.text != "<overloaded>" else None
 
 
 def _purpose(run: Run, function: Code) -> str:
@@ -160,7 +169,8 @@ def _purpose(run: Run, function: Code) -> str:
     if key not in run.file.kinds:
         run.file.kinds[key] = ""
         parts = list(within(function.kids[1], 3000))
-        own = not run.file.dialect.needs or (function.scope is not None and function.scope.parent.parent)
+        nested = function.scope is not None and function.scope.parent.parent is not None
+        own = nested or run.file.top_level_tests or not run.file.dialect.needs
         if own and (any(_checks(run, part) for part in parts) or _is_guard(function, parts)):
             run.file.kinds[key] = "checks"
         elif own and parts[1:] and not any(part.kind in ("if", "loop", "maybe", "throw") for part in parts):
@@ -224,6 +234,7 @@ def _ordinary(run: Run, code: Code, helper: Code | None) -> Code:
         return result
     if name not in _IDLE:
         run.calls.append(result)
+    _lend(run, (*written.kids[:1], *code.kids[1:]))
     _effects(run, written, result)
     return _callbacks(run, result, blocks)
 
@@ -236,6 +247,16 @@ def _with_names(function: Code, args: list[Code]) -> list[Code]:
     return [Code("pair", name, (arg,)) for name, arg in zip(names, args, strict=True)]
 
 
+def _lend(run: Run, given: Sequence[Code]) -> None:
+    """A callee may change an object that it is given, so its fields are no longer known. A row is safe."""
+    for part in given:
+        holder = run.scope.holder(part.text) if part.kind == "name" else None
+        if holder is not None and "<row>" not in holder.names:
+            held = bare(holder.names[part.text])
+            if held.kind == "list" and held.text != "row":
+                run.store(part.text, Code("list", "lent", held.kids, held.line, held.node))
+
+
 def _effects(run: Run, callee: Code, result: Code) -> None:
     name = callee.text
     if callee.kind != "attr":
@@ -246,20 +267,32 @@ def _effects(run: Run, callee: Code, result: Code) -> None:
         set_field(run, callee.kids[0], name[3:].lstrip("_"), result.kids[1])
 
 
+def _enter_block(run: Run, function: Code, args: Sequence[Code], use: Code) -> Code:
+    """A function that is written elsewhere counts as a helper, as it may lead back to itself."""
+    elsewhere = not use.line <= function.line <= use.end_line or function.kids[1] in run.entered
+    if elsewhere and (run.file.budget <= 0 or (function.text and not _purpose(run, function))):
+        return Code("call", "", (Code("name", function.text),), use.line)
+    depth = len(run.callers)
+    run.callers += [use] if elsewhere else []
+    run.entered.append(function.kids[1])
+    result = run.enter(function, args, last_call=True)
+    run.entered.pop()
+    del run.callers[depth:]
+    run.forget(function)
+    return result
+
+
 def _callbacks(run: Run, result: Code, blocks: Sequence[Code]) -> Code:
     """Most callbacks in a test are run at once: `waitFor`, `runTest`, `assertAll`, `then`."""
     name = name_of(result)
     for function in blocks:
-        if len(run.callers) > _DEEPEST_HELPER or (function.text and run.file.budget <= 0):
+        if len(run.callers) > _DEEPEST_HELPER:
             break
         source = result.kids[0].kids[:1] if name == "then" else ()
         doubtful = name in _HANDLERS
         run.doubts += doubtful
-        run.callers += [result] if function.text else []
-        inner = run.enter(function, source, last_call=True)
-        del run.callers[len(run.callers) - bool(function.text) :]
+        inner = _enter_block(run, function, source, result)
         run.doubts -= doubtful
-        run.forget(function)
         if name in ("catchThrowable", "Exception", "ExceptionAsync") and bare(inner).kind not in LITERALS:
             return Code("attr", "error", (inner,), result.line, result.node)
     return result

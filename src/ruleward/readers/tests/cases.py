@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ruleward.model.digest import digest
 from ruleward.model.tests import Assertion, Input, Mention, Status, TestCase
 from ruleward.readers.tests import declare
-from ruleward.readers.tests.code import UNKNOWN, Code, name_of, within
+from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, name_of, named, within
 from ruleward.readers.tests.comments import Comment, Span, attach, may_cite, may_hold_id
 from ruleward.readers.tests.dialect import Row
 from ruleward.readers.tests.groups import Group
@@ -89,7 +89,12 @@ def _follow(run: Run, rows: Sequence[Row]) -> _Pass:
     for row in rows:
         for mark in row.marks:
             marks.mark(mark)
-    run.value(group.body)
+    last = run.value(group.body)
+    promised = named([mark for row in rows for mark in row.marks], "expectedresult")
+    if promised is not None:
+        run.claim(
+            Claim(last if run.returned is NOTHING else run.returned, "equal", promised), rows[0].code.line
+        )
     if group.wrapped is not None:
         run.calls.append(group.wrapped)
         run.claim(Claim(group.wrapped, "helper"), group.code.line)

@@ -29,8 +29,11 @@ _MOST_PARTS = 40
 _LONGEST = 120
 
 
-def simplify(claim: Claim) -> Iterator[Claim]:
-    """`not (a and b == 1)` becomes claims on `a` and `b`. A claim on a constant is dropped."""
+def simplify(claim: Claim, acted: bool) -> Iterator[Claim]:
+    """`not (a and b == 1)` becomes claims on `a` and `b`. A claim on a constant is dropped.
+
+    Once the test has `acted`, by calling anything, a variable that held a constant may have changed.
+    """
     stack = [claim]
     for _ in range(_MOST_PARTS):
         if not stack:
@@ -39,7 +42,7 @@ def simplify(claim: Claim) -> Iterator[Claim]:
         simpler = _of_truth(claim) if claim.relation == "true" else _of_equality(claim)
         if simpler is not None:
             stack += reversed(simpler)
-        elif not _is_constant(claim):
+        elif not _is_constant(claim) or (acted and _holds_variable(claim)):
             yield claim
     yield from stack
 
@@ -50,7 +53,8 @@ def assertion_of(claim: Claim, line: int, quote: str) -> Assertion:
     expected = _literal(claim.expected)
     if len(names) > 1 and names[0].lower() in _SIZES and relation in ("equal", "compare"):
         if expected == "0":
-            relation, negated, expected = "empty", negated != (relation == "compare"), None
+            negated = negated != (relation == "compare")
+            relation, expected = "empty", None
         names = names[1:] if relation == "empty" or _is_error(names[1]) else names
     telling = [name for name in trail.variables if _polarity(name) != "other" or _is_status(name)]
     names = names if names and _polarity(names[0]) != "other" else telling[:1] + names
@@ -79,6 +83,10 @@ def _is_constant(claim: Claim) -> bool:
     if claim.relation in ("raises", "helper") or bare(claim.subject).kind not in LITERALS:
         return False
     return claim.expected is None or bare(claim.expected).kind in LITERALS
+
+
+def _holds_variable(claim: Claim) -> bool:
+    return claim.subject.kind == "bound" or (claim.expected is not None and claim.expected.kind == "bound")
 
 
 def _of_truth(claim: Claim) -> list[Claim] | None:
@@ -161,9 +169,8 @@ def _outcome(assertion: Assertion, names: list[str]) -> tuple[Outcome, bool]:
         return ("reject" if negated else "accept") if absent else "other", True
     if relation == "true" or (relation == "helper" and assertion.expected is None):
         said = _polarity(aspect)
-        return opposite(said) if negated else said, _is_error(aspect) or words(aspect)[-1:] == ("ok",) and (
-            assertion.operation.find("/") >= 0
-        )
+        of_transport = aspect in ("is_ok", "isOk") or (aspect == "ok" and "/" in assertion.operation)
+        return opposite(said) if negated else said, of_transport or _is_error(aspect)
     said, tentative = _of_value(assertion)
     if said == "other" and any(map(_is_error, names)) and not negated and assertion.expected != "0":
         return "reject", False

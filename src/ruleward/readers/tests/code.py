@@ -13,12 +13,14 @@
     assign                 text: "let" declares, "=" stores, "+=" updates; [target, value]
     if, loop               [condition, then, else]; [target, items, body]
     try, catch             [body, *handlers and the rest]; [variable, type, body]
+    last                   [statement, the value that follows it]
     with                   [what may expect an error, body]
     assert, throw, yield   [value]
     return, continue       [value]; nothing
     block, maybe, other    statements; statements that may not run; parts with no meaning here
 
-Running adds `bound` (text: the variable that held [value]) and `after` (an object, once [call] changed it).
+Following a body adds `bound` (text: the variable that held [value]), `after` (an object, once [call] may have
+changed it), `ran` (a function given to an assertion, as [its last call]), `expects` ([an error]) and `lazy`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,6 +31,7 @@ from tree_sitter import Node
 from ruleward.readers.common.syntax import text_of
 
 LITERALS = frozenset({"num", "str", "const"})
+SELVES = frozenset({"self", "this", "$this", "cls", "static"})
 
 
 class Code:
@@ -47,6 +50,8 @@ class Code:
     def end_line(self) -> int:
         if self.node is None:
             return self.line
+        if self.kind in ("func", "class"):  # It may start above its node, at its first mark.
+            return self.node.end_point[0] + 1
         return self.line + self.node.end_point[0] - self.node.start_point[0]
 
     @property

@@ -26,13 +26,16 @@ def members(run: Run, block: Code) -> None:
     """Functions and classes are known before the statements around them run."""
     dialect, owner = run.file.dialect, run.group.code if run.group.code.kind == "class" else None
     latest: dict[str, Group] = {}
+    seen: set[str] = set()
     for code in block.kids:
         if code.kind not in ("func", "class") or not code.text:
             continue
-        if dialect.shadows and code.text in latest:
+        if dialect.shadows and code.text in latest and (code.kind == "func" or not dialect.bare_calls):
             latest[code.text].stop("skipped")
         if code.kind == "func":
-            run.value(code)
+            overloaded = code.text in seen and not dialect.shadows
+            seen.add(code.text)
+            run.value(code).text = "<overloaded>" if overloaded else code.text
         if code.kind == "class" or dialect.is_test(code, owner):
             latest[code.text] = _add(run, "suite" if code.kind == "class" else "test", code.text, code, code)
             latest[code.text].mentions.append(Mention("name", _name_line(code), code.text))
@@ -55,6 +58,8 @@ def prepare(run: Run) -> None:
         rows = run.file.dialect.table(mark, lambda name: _lookup(run, name))
         if rows is None:
             group.mark(mark)
+        elif group.tables and not run.file.dialect.tables_multiply:
+            group.tables[0] = group.tables[0] + rows
         else:
             group.tables.append(rows)
     run.strings.clear()
@@ -70,6 +75,8 @@ def by_call(run: Run, code: Code, kind: str, steps: list[Step]) -> bool:
     """`it("title", block)` and its kin. False if the call turns out to declare nothing."""
     main = next((args for name, args in steps if args and _holds_block(run, args)), None)
     inside_test = run.group.kind == "test"
+    if inside_test and main is not None and main[0].kind not in ("str", "template"):
+        return False
     if main is None:
         main = next((args for _, args in steps if args and args[0].kind in ("str", "template")), None)
         if main is None or inside_test or (steps[0][1] is None and kind == "suite"):
@@ -129,6 +136,7 @@ def _add(run: Run, kind: str, name: str, code: Code, function: Code | None) -> G
     group.unwritten = function is None
     run.file.groups.append(group)
     run.declared.add(name)
+    run.file.top_level_tests |= kind == "test" and run.group.parent is None
     return group
 
 

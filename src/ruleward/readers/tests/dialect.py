@@ -28,6 +28,8 @@ class Dialect(NamedTuple):
     is_test: Callable[[Code, Code | None], bool] = lambda function, owner: False
     # The rows that a mark gives a test: [] if they are out of sight, None if the mark is no table.
     table: Callable[[Code, Lookup], Rows | None] = lambda mark, lookup: None
+    # Whether several tables give every combination of their rows, or just more rows.
+    tables_multiply: bool = False
     # Functions that declare a test or a suite, given a title and a block.
     test_calls: frozenset[str] = frozenset()
     suite_calls: frozenset[str] = frozenset()

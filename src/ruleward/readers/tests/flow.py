@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 _FAILING = table("fail Fail flunk panic unreachable")
 _FAIL_OWNERS = table("self this $this pytest assert Assert Assertions expect require t done s suite")
-_GO_FAILING = table("Fatal Fatalf Error Errorf FailNow Failf")
-_GO_OWNERS = table("t tb b tt st T require assert")
+_GO_FAILING = table("Fatal Fatalf Error Errorf FailNow")
+_GO_OWNERS = table("t tb b tt st T")
 _MOST_ROWS = 500
 
 
@@ -47,8 +47,10 @@ def maybe(run: Run, code: Code) -> Code:
 def branch(run: Run, code: Code) -> Code:
     condition, then, otherwise = run.value(code.kids[0]), code.kids[1], code.kids[2]
     known = truth(condition)
-    if known is not None:
+    if known is not None and not (fails(then if known else otherwise) and run.calls):
         return run.value(then if known else otherwise)
+    if known is not None:  # A test does not set out to fail, so something has changed these values.
+        condition = Code("other", "", (), code.line, code.kids[0].node)
     if fails(then) or fails(otherwise):  # `if err == nil { t.Fatal() }` asserts
         failing, rest = (then, otherwise) if fails(then) else (otherwise, then)
         run.claim(Claim(condition, "true", None, failing is then), code.line)
@@ -172,7 +174,7 @@ def fails(code: Code) -> bool:
         return False
     owner = [link for link, _ in steps_of(code)[1][-2:-1]]
     if name in _GO_FAILING:
-        return bool(owner) and owner[0] in _GO_OWNERS
+        return bool(owner) and (owner[0] in _GO_OWNERS or name == "FailNow")
     return not owner or owner[0] in _FAIL_OWNERS
 
 

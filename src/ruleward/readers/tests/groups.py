@@ -20,12 +20,12 @@ STATUSES: dict[str, Status] = {
 _SKIP_WHEN = {"skipif": True, "skipunless": False, "runif": False, "skipwhen": True}
 _FOCUS = table("only focus")
 _TITLES = table("displayname testdox description testname")
-_PLUMBING = table("test fact theory testmethod mark asyncio override parameterizedtest cfg")
+_PLUMBING = table("test fact theory testmethod mark asyncio override parameterizedtest cfg public hidden")
 _RUNNER_PARTS = table(
     """skip only todo fixme fails failing fail each for concurrent sequential serial parallel skipIf runIf
     describe shuffle config with group throws test it"""
 )
-_RUNNERS = table("RSpec t Deno s suite")
+_RUNNERS = table("RSpec t Deno")
 _PENDING = "awaiting test-data"
 
 
@@ -135,11 +135,11 @@ def declared_by(steps: list[Step], dialect: Dialect) -> tuple[str, list[Step]] |
         steps = steps[1:] if declares else steps
     name = steps[0][0]
     if name not in dialect.test_calls and name not in dialect.suite_calls:
-        if name[:1] not in ("x", "f") or not (
+        if name[:1] not in ("x", "f", "X", "F", "P") or not (
             name[1:] in dialect.test_calls or name[1:] in dialect.suite_calls
         ):
             return None
-        steps = [(name[1:], steps[0][1]), ("skip" if name[0] == "x" else "only", None), *steps[1:]]
+        steps = [(name[1:], steps[0][1]), ("only" if name[0] in "fF" else "skip", None), *steps[1:]]
     if any(link and link not in _RUNNER_PARTS for link, _ in steps[1:]):
         return None
     is_suite = any(link in dialect.suite_calls for link, _ in steps)

@@ -17,7 +17,11 @@ _ACCESSORS = table(
     """get is has to as json text body data value unwrap expect build await result first last status code
     message reason size length count len content and then return block join"""
 )
-_WRAPPERS = table("len str int bool list sorted count string number boolean float")
+_WRAPPERS = table("_ len str int bool list sorted count string number boolean float")
+# Keys that complete the name above them: `age=timedelta(days=31)`.
+_MEASURES = table("value cents days hours minutes seconds milliseconds weeks months years")
+# Links that only finish a request, whose operation is the link before.
+_SENDERS = table("send set query json type auth field attach body content contentType header param with")
 _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,10})?")
 _MOST_INPUTS = 12
 _MOST_STEPS = 150
@@ -46,7 +50,7 @@ def trail_of(subject: Code) -> Trail:
                 return Trail([*names, name_of(code)], variables, code)
             code = source
             continue
-        elif code.kind not in ("after", "index"):
+        elif code.kind not in ("after", "index", "ran"):
             break
         if not code.kids:
             break
@@ -59,10 +63,12 @@ def describe(operation: Code | None, inputs: tuple[Input, ...]) -> str:
     if operation is None:
         return ""
     callee = operation.kids[0]
+    while callee.kind == "attr" and callee.text in _SENDERS and callee.kids[0].kind == "call":
+        callee = callee.kids[0].kids[0]
     owner = callee.kids[0] if callee.kind == "attr" else None
     receiver = "" if owner is None else owner.text if owner.kind == "bound" else name_of(owner)
     route = next((i.value for i in inputs if not i.numeric and i.value.startswith(("/", "http"))), "")
-    return f"{receiver + '.' if receiver else ''}{name_of(operation)} {route}".rstrip()
+    return f"{receiver + '.' if receiver else ''}{name_of(callee)} {route}".rstrip()
 
 
 def inputs_of(operation: Code | None) -> tuple[Input, ...]:
@@ -109,7 +115,7 @@ def _is_enum(code: Code) -> bool:
 
 def _parts(code: Code, name: str) -> list[tuple[Code, str]]:
     if code.kind == "pair":
-        nested = name and code.text.lower() in ("value", "amount")
+        nested = name and code.text.lower() in _MEASURES
         return [(code.kids[0], f"{name} {code.text}" if nested else code.text)]
     if code.kind == "bound":
         scalar = number_in(code) is not None or bare(code).kind in LITERALS

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ruleward.model.errors import Unreadable
 from ruleward.model.limits import NESTING
 from ruleward.readers.common.syntax import text_of
-from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code
+from ruleward.readers.tests.code import NOTHING, SELVES, UNKNOWN, Code
 
 Shape = Callable[["Lowering", Node], Code]
 Part = str | int  # a field's name, or a position among the named children
@@ -26,6 +26,8 @@ class Lowering:
         self.shapes = shapes
         self.first_line = 1
         self.stores: dict[str, int] = {}  # how often each name is given a value; a declaration counts 0
+        self.records: dict[str, list[str]] = {}  # the fields of the types that the file declares
+        self.reparsing = 0  # how many macros, parsed apart from the file, stand around this node
         self._depth = 0
 
     def __call__(self, node: Node | None) -> Code:
@@ -53,7 +55,7 @@ class Lowering:
 
     def assign(self, node: Node, how: str, target: Code, value: Code) -> Code:
         for name in target.kids if target.kind == "list" else (target,):
-            if name.kind == "name":
+            if name.kind == "name" or (name.kind == "attr" and name.kids[0].text in SELVES):
                 self.stores[name.text] = self.stores.get(name.text, 0) + {"let": 0, "=": 1}.get(how, 2)
         return self.make("assign", node, how, (target, value))
 
@@ -207,12 +209,12 @@ def update(low: Lowering, node: Node) -> Code:
 
 
 def unary(low: Lowering, node: Node) -> Code:
-    operand, sign = low.part(node, -1), node.children[0].type
+    operand, sign = low.part(node, -1), node.children[0].type if node.child_count else ""
     if sign in ("!", "not"):
         return low.make("not", node, "", [operand])
     if sign == "-":
         return low.make("op", node, "-", [Code("num", "0"), operand])
-    if sign in ("++", "--") or node.children[-1].type in ("++", "--"):
+    if any(kid.type in ("++", "--") for kid in node.children):
         return low.assign(node, "+=", operand, UNKNOWN)
     return low.make("other", node, sign, [operand]) if sign in ("typeof", "~", "delete") else operand
 

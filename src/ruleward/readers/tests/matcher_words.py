@@ -19,17 +19,17 @@ EXPECTING = table(
     doesNotThrow"""
 )
 # Follow their subject.
-POSTFIX = table("andExpect andExpectAll expectStatus statusCode Received DidNotReceive")
+POSTFIX = table("andExpect andExpectAll expectStatus statusCode Received DidNotReceive expects shouldReceive")
 # A call named so, on no object, is taken for an assertion that is defined in another file.
 HELPER_VERBS = table("expect verify")
 NOT_ASSERTIONS = table(
     """assertions hasAssertions any anything objectContaining arrayContaining stringContaining stringMatching
     closeTo extend assertAll Multiple New resolve"""
 )
-SELVES = table("self this $this static cls Assertions Assert Mockito pytest t s suite chai g softly")
+SELVES = table("self this $this static cls Assertions Assert Mockito pytest t chai g softly")
 # Take a matcher as their argument.
 CONNECTORS = table(
-    "to not_to to_not To ToNot NotTo should should_not Should ShouldNot shouldNot is not Not and andExpect"
+    "to not_to to_not To ToNot NotTo should should_not Should ShouldNot shouldNot is not Not andExpect"
 )
 ASIDES = table("as describedAs withFailMessage because Because withContext andDo andReturn then Which Within")
 
@@ -59,7 +59,7 @@ RELATIONS = {
     **_each(
         "compare", "greater less greaterequal lessequal greaterorequal lessorequal above below least most"
     ),
-    **_each("type", "instance type kind"),
+    **_each("type", "instance instanceof type kind"),
     **_each("error", "error err occurred"),
     **_each("errorIs", "erroras errorcontains equalerror matcherror"),
     **_each("raises", "illegalargumentexception illegalstateexception"),

@@ -118,6 +118,10 @@ def _meaning(name: str) -> tuple[str | None, bool, str]:
     return relation, negated, "_".join(core)
 
 
+def _member(subject: Code, name: str) -> Code:
+    return Code("attr", name, (subject,), subject.line, subject.node)
+
+
 def _subject(args: Sequence[Code] | None, evaluate: Evaluate) -> Code:
     return evaluate(args[0]) if args else UNKNOWN
 
@@ -139,6 +143,10 @@ def _classic(name: str, raw: Sequence[Code], rest: list[Step], evaluate: Evaluat
             return [Claim(subject, "helper")] if name.lower().startswith("verify") else []
     values = [evaluate(arg) for arg in raw]
     args = positional(values) or [value.kids[0] for value in values]
+    if core in known.STATUS_MATCHERS and len(args) == 1:  # Rails: assert_response :forbidden
+        return _matched(evaluate(Code("name", "response")), name, None, core, args, negated)
+    if core == "predicate" and len(args) > 1:
+        return _matched(args[0], name, None, bare(args[1]).text, [], negated)
     if core == "fail":
         return [Claim(FALSE, "true")]
     if not args or (core and relation is None):
@@ -155,9 +163,7 @@ def _unknown(name: str, args: list[Code]) -> Claim:
     _, negated, core = _meaning(name)
     subject = next((arg for arg in args if bare(arg).kind not in LITERALS), UNKNOWN)
     expected = next((arg for arg in args if bare(arg).kind in LITERALS), None)
-    return Claim(
-        Code("attr", core or name, (subject,), subject.line, subject.node), "helper", expected, negated
-    )
+    return Claim(_member(subject, core or name), "helper", expected, negated)
 
 
 def _plain(relation: str, args: list[Code], negated: bool) -> list[Claim]:
@@ -184,7 +190,7 @@ def fixedness(code: Code) -> int:
 
 def _raising(args: list[Code], negated: bool) -> Claim:
     values = positional(args)
-    action = next((arg for arg in reversed(values) if bare(arg).kind == "func"), None)
+    action = next((arg for arg in reversed(values) if arg.kind == "ran"), None)
     if action is None and len(values) > 1 and name_of(values[0])[:1].isupper():
         action = Code("call", "", args[1:], values[1].line)  # assertRaises(Refused, withdraw, 501)
         values = values[:1]
@@ -206,30 +212,32 @@ def _fluent(subject: Code, steps: list[Step], evaluate: Evaluate) -> list[Claim]
         if raw and not core and raw[0].kind in ("call", "attr", "name") and name in known.CONNECTORS:
             pending += steps_of(raw[0])[1][::-1]  # .to eq(1), is(not(1)), .andExpect(status().isOk())
             continue
+        if name == "and" and raw and raw[0].kind != "func" and pending:
+            subject = evaluate(raw[0])  # Pest
+            continue
         if name in known.ASIDES or (not core and not raw):
             continue
         args = [evaluate(arg) for arg in raw or ()]
-        if name in ("resolves", "rejects") or core in ("status", "json_path", "status_code") and pending:
+        if name in ("resolves", "rejects") or (core in ("status", "json_path", "status_code") and pending):
             subject, made = _narrowed(subject, name, args, negated)
             claims += made
             continue
         claims += _matched(subject, name, relation, core, args, negated)
-        negated = negated and relation != "raises" and not pending
+        if relation == "raises" and pending and pending[-1][0] == "Nothing":
+            return [*claims[:-1], claims[-1]._replace(negated=True)]
+        subject = _member(subject, "error") if relation == "raises" else subject
+        negated = False
     return claims
 
 
 def _narrowed(subject: Code, name: str, args: list[Code], negated: bool) -> tuple[Code, list[Claim]]:
     if name in ("resolves", "rejects"):
         claim = Claim(subject, "raises", None, negated != (name == "resolves"))
-        return (subject if name == "resolves" else Code("attr", "error", (subject,), 0, subject.node)), [
-            claim
-        ]
+        return (subject if name == "resolves" else _member(subject, "error")), [claim]
     if args and bare(args[0]).kind == "num":
-        return subject, [
-            Claim(Code("attr", "status", (subject,), 0, subject.node), "equal", args[0], negated)
-        ]
+        return subject, [Claim(_member(subject, "status"), "equal", args[0], negated)]
     key = bare(args[0]).text.rpartition(".")[2] if args else "status"
-    return Code("attr", key, (subject,), 0, subject.node), []
+    return _member(subject, key), []
 
 
 def _matched(
@@ -245,28 +253,26 @@ def _matched(
     if name == "expect" and expected is not None and bare(expected).kind == "str" and len(args) == 1:
         return [Claim(subject, "raises", None, True)]  # Rust
     if core in known.STATUS_MATCHERS or (name == "expect" and args and bare(args[0]).kind == "num"):
-        return [Claim(Code("attr", "status", (subject,), 0, subject.node), "equal", expected, negated)]
+        return [Claim(_member(subject, "status"), "equal", expected, negated)]
     if core == "property" and len(args) == 2 and bare(args[0]).kind == "str":
-        return [
-            Claim(Code("attr", bare(args[0]).text, (subject,), 0, subject.node), "equal", args[1], negated)
-        ]
+        return [Claim(_member(subject, bare(args[0]).text), "equal", args[1], negated)]
     if relation is None and not args:  # be_valid, isForbidden(), toBeVisible()
-        return [Claim(Code("attr", core, (subject,), 0, subject.node), "true", TRUE, negated)]
+        return [Claim(_member(subject, core), "true", TRUE, negated)]
     if relation is None and not core:
         relation = "equal"  # toBe(1), shouldBe 1
     if relation is None:
-        return [Claim(Code("attr", core, (subject,), 0, subject.node), "other", expected, negated)]
+        return [Claim(_member(subject, core), "other", expected, negated)]
     return _claim(subject, relation, expected, negated)
 
 
 def _claim(subject: Code, relation: str, expected: Code | None, negated: bool) -> list[Claim]:
     if relation in ("error", "errorIs"):
-        owner = Code("attr", "error", (subject,), 0, subject.node)
+        owner = _member(subject, "error")
         return [
             Claim(owner, "equal", expected, negated) if expected else Claim(owner, "null", None, not negated)
         ]
     if relation in ("true", "truthy"):
         return [Claim(subject, "true", TRUE if relation == "true" else None, negated)]
     if relation == "length":
-        return [Claim(Code("attr", "len", (subject,), 0, subject.node), "equal", expected, negated)]
+        return [Claim(_member(subject, "len"), "equal", expected, negated)]
     return [Claim(subject, known.AS_RELATION[relation], expected, negated)]

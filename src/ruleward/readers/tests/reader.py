@@ -12,7 +12,7 @@ from ruleward.readers.common.text import refuse_conflicts
 from ruleward.readers.tests.cases import cases_of
 from ruleward.readers.tests.comments import comments_in
 from ruleward.readers.tests.dialect import Dialect
-from ruleward.readers.tests.lowering import Lowering
+from ruleward.readers.tests.lowering import Lowering, block
 from ruleward.readers.tests.run import File
 
 _SAME_AS = {"typescript": "javascript", "tsx": "javascript"}
@@ -31,7 +31,7 @@ def read_tests(data: bytes, language: str) -> TestFile:
     sys.setrecursionlimit(limit + _STACK)
     try:
         lowering = Lowering(dialect.shapes)
-        code = lowering.make("block", root, "", lowering.each(root))
+        code = dialect.shapes.get(root.type, block)(lowering, root)
         file = File(dialect, text.split("\n"), lowering.stores, budget=50_000 + 2 * len(text))
         tests, header = cases_of(file, code, comments_in(root, text.encode(), dialect.comment_marks))
     finally:

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from ruleward.model.tests import Assertion, Status
 from ruleward.readers.tests import calls, flow
 from ruleward.readers.tests.claims import assertion_of, simplify
-from ruleward.readers.tests.code import LITERALS, NOTHING, UNKNOWN, Code, bare, within
+from ruleward.readers.tests.code import LITERALS, NOTHING, SELVES, UNKNOWN, Code, bare, within
 from ruleward.readers.tests.dialect import Dialect
 from ruleward.readers.tests.groups import Group
 from ruleward.readers.tests.matchers import Claim
 from ruleward.readers.tests.values import Scope, combine, element, field, interpolate, negate, unpack
 
-_SELVES = frozenset({"self", "this", "$this", "cls", "static"})
 _LONGEST_QUOTE = 200
 
 
@@ -23,6 +22,7 @@ class File:
         self.groups: list[Group] = []
         self.budget = budget  # steps left for tables and helpers; without it they could multiply
         self.kinds: dict[int, str] = {}  # what each helper is for
+        self.top_level_tests = False
 
     def quote(self, line: int) -> str:
         return self.lines[line - 1][:_LONGEST_QUOTE].rstrip() if 0 < line <= len(self.lines) else ""
@@ -39,11 +39,12 @@ class Run:
         self.status: Status = "live"
         self.reason = ""
         self.ended = ""  # "return", "continue" or "fail", once the rest of a block cannot run
-        self.returned: Code = UNKNOWN
+        self.returned: Code = NOTHING
         self.doubts = 0  # how many undecided conditions stand around the present statement
         self.unknown_loops = int(group.varies)
         self.rows: list[Code] = []
         self.callers: list[Code] = []  # the calls of the helpers that it is inside
+        self.entered: list[Code] = []  # the bodies of the callbacks that it is inside
         self.raises = group.raises
         self.counted = False  # the test demands that its assertions run
 
@@ -53,10 +54,8 @@ class Run:
         return _HANDLERS.get(code.kind, _parts)(self, code)
 
     def claim(self, claim: Claim, line: int) -> None:
-        if bare(claim.subject).kind == "func":
-            claim = claim._replace(subject=self.enter(bare(claim.subject), (), last_call=True))
         line = self.callers[0].line if self.callers else line
-        for part in simplify(claim):
+        for part in simplify(claim, acted=bool(self.calls)):
             assertion = assertion_of(part, line, self.file.quote(line))
             if self.doubts or self.unknown_loops:
                 conditional = self.doubts > 0 and not self.counted
@@ -84,7 +83,7 @@ class Run:
         given = [arg for arg in reversed(args) if arg.kind != "pair"]
         for param in params:
             target = param.kids[0] if param.kind == "assign" else param
-            if target.text in _SELVES:
+            if target.text in SELVES:
                 continue
             if target.text in by_name or given:
                 value = by_name[target.text] if target.text in by_name else given.pop()
@@ -134,6 +133,8 @@ def _name(run: Run, code: Code) -> Code:
     value = holder.names[code.text]
     if value.kind == "lazy":
         value = calls.force(run, code, value)
+    elif value.kind == "func" and run.file.dialect.bare_calls and value.text and not value.kids[0].kids:
+        return calls.call(run, Code("call", "", (code,), code.line, code.node))
     elif holder.owner is not run and value.kind != "func":
         shared = run.file.stores.get(code.text, 0) > run.file.dialect.declaring_stores
         if shared and "<row>" not in holder.names:
@@ -147,7 +148,7 @@ def _name(run: Run, code: Code) -> Code:
 
 def _attribute(run: Run, code: Code) -> Code:
     owner = code.kids[0]
-    if owner.kind == "name" and owner.text in _SELVES and run.scope.holder(code.text):
+    if owner.kind == "name" and owner.text in SELVES and run.scope.holder(code.text):
         return _name(run, code)
     return calls.property_assertion(run, code) or field(run.value(owner), code.text, code)
 
@@ -183,7 +184,7 @@ def _assign(run: Run, code: Code) -> Code:
         for mark in bare(value).kids if bare(value).kind == "list" else (value,):
             run.group.mark(mark)
     for target, part in unpack(pattern, value):
-        if target.kind == "attr" and target.kids[0].text in _SELVES:
+        if target.kind == "attr" and target.kids[0].text in SELVES:
             target = Code("name", target.text)
         if target.kind == "name":
             known = code.text != "+=" and part is not UNKNOWN
@@ -206,7 +207,7 @@ def _store_field(run: Run, target: Code, value: Code) -> None:
         return
     while owner.kind in ("attr", "index"):
         owner = owner.kids[0]
-    if owner.kind == "name" and owner.text not in _SELVES:
+    if owner.kind == "name" and owner.text not in SELVES:
         run.store(owner.text, owner)
 
 
@@ -235,6 +236,7 @@ _HANDLERS: dict[str, Callable[[Run, Code], Code]] = {
     "assert": _assert,
     "call": calls.call,
     "block": flow.block,
+    "last": lambda run, code: [run.value(kid) for kid in code.kids][-1],
     "maybe": flow.maybe,
     "if": flow.branch,
     "loop": flow.loop,

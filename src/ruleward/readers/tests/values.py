@@ -39,7 +39,7 @@ _VIEWS = frozenset({"iter", "into_iter", "stream", "copied", "cloned", "freeze",
 
 
 class Scope:
-    __slots__ = ("names", "parent", "owner")
+    __slots__ = ("names", "owner", "parent")
 
     def __init__(self, parent: "Scope | None", owner: object) -> None:
         self.names: dict[str, Code] = {}
@@ -76,7 +76,7 @@ def items_of(code: Code) -> Sequence[Code] | None:
 def field(owner: Code, key: str, written: Code) -> Code:
     """`owner.key`: the value if a literal gives one, else the access itself."""
     value = bare(owner)
-    if value.kind == "list":
+    if value.kind == "list" and value.text != "lent":
         for item in reversed(value.kids):
             if item.kind == "pair" and item.text == key:
                 return Code("bound", key, item.kids, written.line, written.node)
@@ -89,8 +89,8 @@ def element(owner: Code, key: Code, written: Code) -> Code:
     value, key = bare(owner), bare(key)
     if key.kind == "str":
         return field(owner, key.text, written)
-    if value.kind == "list" and key.kind == "num" and key.text.isdigit() and int(key.text) < len(value.kids):
-        return value.kids[int(key.text)]
+    if value.kind == "list" and value.text != "lent" and key.kind == "num" and key.text.isdigit():
+        return next(iter(value.kids[int(key.text) :][:1]), written.holding((owner, key)))
     return written.holding((owner, key))
 
 

@@ -141,6 +141,7 @@ DIALECT = Dialect(
     comment_marks=(b"#",),
     is_test=_is_test,
     table=_table,
+    tables_multiply=True,
     shadows=True,
     declaring_stores=1,
 )
