@@ -55,6 +55,12 @@ def split_sentences(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
 def base_verb(key: str) -> str:
     """The verb that "rejects", "applies" or "re-renders" is a form of; "" for any other word."""
     key = key.partition("/")[0].removeprefix("re-").removeprefix("auto-")
+    if (
+        key.startswith(("un", "re"))
+        and key not in lexicon.VERBS
+        and key[2:].removesuffix("s") in lexicon.VERBS
+    ):
+        key = key[2:]
     if key in lexicon.VERBS:
         return key
     if not key.endswith("s"):
@@ -98,7 +104,9 @@ def _starts_with_verb(run: Words, index: int) -> bool:
 def _agrees(run: Words, index: int) -> bool:
     """Whether a word that can be a verb has a subject before it that fits."""
     key = run.keys[index]
-    if not base_verb(key) or (index + 1 == len(run) and index > 1 and base_verb(key) != key):
+    if not (base_verb(key) or _looks_like_verb(run, index)) or (
+        index + 1 == len(run) and index > 1 and base_verb(key) != key
+    ):
         return False
     subject = index - 1
     while subject and (is_adverb(run.keys[subject]) or run.keys[subject].startswith("(")):
@@ -115,6 +123,26 @@ def _agrees(run: Words, index: int) -> bool:
         "people",
     )
     return plural == (key == base_verb(key) or not key.endswith("s"))
+
+
+def _looks_like_verb(run: Words, index: int) -> bool:
+    """A word that no table has, by its ending or by the object after it."""
+    key, following = run.keys[index], run.key(index + 1)
+    if not key.isalpha() or key.endswith(("ss", "us", "is", "as")) or key in lexicon.DETERMINERS:
+        return False
+    if key.endswith(("izes", "ises", "ifies", "ize", "ify")):
+        return True
+    has_object = following in (
+        "a",
+        "an",
+        "the",
+        "its",
+        "their",
+        "both",
+        "all",
+        "every",
+    ) or following.startswith("`")
+    return key.endswith("s") and len(key) > 4 and has_object and not run.written[index].endswith((",", ":"))
 
 
 def _ends_sentence(text: str, stop: re.Match[str], start: int) -> bool:

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from ruleward.readers.prd.chunks import split_sentences
 from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family
-from ruleward.readers.prd.judge import Verdict, judge
+from ruleward.readers.prd.judge import Style, Verdict, judge
 from ruleward.readers.prd.layout import Block
+from ruleward.readers.prd.lexicon import SYSTEM_NAMES
 from ruleward.readers.prd.passages import Passage
+from ruleward.readers.prd.remarks import ABOUT_DOCUMENT
 from ruleward.readers.prd.scope import Scope
 from ruleward.readers.prd.sentence import Obligation, obligations
 
-_NUMBERED = 3  # ids that make a document one whose rules are numbered
+_ENOUGH = 3  # ids, or passages under a heading of rules, that show how a document marks its rules
 
 
 class Decision(NamedTuple):
@@ -25,9 +27,11 @@ class Decision(NamedTuple):
 
 
 def decide(passages: list[Passage]) -> list[Decision]:
-    numbered = sum(_defines_rule(passage.scope) for passage in passages) >= _NUMBERED
-    decisions = [decision for passage in passages for decision in _sentences(passage, numbered)]
-    return _without_references(_with_spares(decisions))
+    style = _style(passages)
+    decisions = [
+        decision for passage in passages for decision in _in_context(list(_sentences(passage, style)))
+    ]
+    return _without_references(_with_spares(decisions, style))
 
 
 def owner(scope: Scope) -> Scope | None:
@@ -35,13 +39,51 @@ def owner(scope: Scope) -> Scope | None:
     return next((outer for outer in scope.chain() if outer.id), None)
 
 
+def _style(passages: list[Passage]) -> Style:
+    if sum(_defines_rule(passage.scope) for passage in passages) >= _ENOUGH:
+        return "numbered"
+    listed = sum(passage.scope.zone == "rules" and passage.form != "heading" for passage in passages)
+    return "sectioned" if listed >= max(_ENOUGH, len(passages) / 6) else "prose"
+
+
+def _in_context(decisions: list[Decision]) -> list[Decision]:
+    """The sentences of a paragraph are about one thing: the document, or its rules."""
+    if len(decisions) < 2:
+        return decisions
+    if decisions[0].verdict.reason == ABOUT_DOCUMENT:
+        lasting = (
+            ("keyword", "prohibition", "permission")
+            if decisions[0].passage.scope.zone == "plain"
+            else ("keyword",)
+        )
+        return [
+            d._replace(verdict=Verdict(False, ABOUT_DOCUMENT))
+            if d.parts and d.parts[0].cue not in lasting and not _is_system_duty(d)
+            else d
+            for d in decisions
+        ]
+    if any(decision.verdict.taken for decision in decisions):
+        among = Verdict(True, "it states a behaviour, in a paragraph of rules", 0.55)
+        return [
+            decision._replace(verdict=among) if decision.verdict.near else decision for decision in decisions
+        ]
+    return decisions
+
+
+def _is_system_duty(decision: Decision) -> bool:
+    found = decision.parts[0]
+    return found.cue == "obligation" and found.actor.lower().rpartition(" ")[2] in SYSTEM_NAMES
+
+
 def _defines_rule(scope: Scope) -> bool:
     return (
-        bool(scope.id) and scope.zone in ("plain", "rules") and family(scope.id or "") not in OTHER_FAMILIES
+        bool(scope.id)
+        and scope.zone in ("plain", "features", "rules")
+        and family(scope.id or "") not in OTHER_FAMILIES
     )
 
 
-def _sentences(passage: Passage, numbered: bool) -> Iterator[Decision]:
+def _sentences(passage: Passage, style: Style) -> Iterator[Decision]:
     inline = passage.inline
     if passage.skip:
         yield Decision(
@@ -68,15 +110,17 @@ def _sentences(passage: Passage, numbered: bool) -> Iterator[Decision]:
         quote, last = inline.quote(start, end), position == len(spans) - 1
         if last and passage.values:
             text, quote, end_line = _with_values(text, quote, passage.values)
+        if passage.form == "row" and (passage.lead or passage.tail) and len(spans) == 1:
+            text = text.rstrip(".") + passage.tail
         parts = tuple(obligations(f"{passage.lead} {text}" if passage.lead and not position else text))
         if not parts:
             verdict = Verdict(False, "it has no words")
         elif titled:
-            verdict = _judge_title(passage, text, parts[0], numbered)
+            verdict = _judge_title(passage, text, parts[0], style)
         elif last and passage.introduces:
             verdict = Verdict(False, "it introduces the list below", spare=bool(passage.scope.id))
         else:
-            verdict = judge(passage, text, parts[0], position, numbered)
+            verdict = judge(passage, text, parts[0], position, style)
         yield Decision(passage, line, end_line, quote, verdict, parts, struck)
 
 
@@ -89,8 +133,8 @@ def _is_title(passage: Passage, start: int, end: int) -> bool:
     return bool(found) and found[0].cue in ("phrase", "command")
 
 
-def _judge_title(passage: Passage, text: str, found: Obligation, numbered: bool) -> Verdict:
-    verdict = judge(passage, text, found, 0, numbered)
+def _judge_title(passage: Passage, text: str, found: Obligation, style: Style) -> Verdict:
+    verdict = judge(passage, text, found, 0, style)
     states = found.cue in ("keyword", "obligation") and found.actor and found.action and verdict.taken
     if states and not passage.scope.id and found.cue == "keyword" and not text.isupper():
         return verdict
@@ -126,29 +170,29 @@ def _with_values(text: str, quote: str, values: tuple[Block, ...]) -> tuple[str,
     )
 
 
-def _with_spares(decisions: list[Decision]) -> list[Decision]:
+def _with_spares(decisions: list[Decision], style: Style) -> list[Decision]:
     """An id with no rule under it takes its flow's steps, or else its own title: tests will cite it."""
     served: set[Scope] = set()
     spares: dict[Scope, list[int]] = {}
     for index, decision in enumerate(decisions):
-        if decision.verdict.taken:
+        if decision.verdict.taken and decision.passage.scope.zone != "steps":
             served.update(decision.passage.scope.chain())
         elif decision.verdict.spare:
             chain = list(decision.passage.scope.chain())
-            holder = next((outer for outer in chain if _defines_rule(outer) or _is_requirement(outer)), None)
+            holder = next((outer for outer in chain if _defines_rule(outer) or outer.is_requirement), None)
+            if holder is None and style == "prose" and chain[0].zone == "steps":
+                holder = next(outer for outer in chain if outer.zone != "steps" and outer.form == "heading")
             if holder and not any(outer.mark for outer in chain):
                 spares.setdefault(holder, []).append(index)
     for holder, indexes in reversed(spares.items()):
         body = [index for index in indexes if decisions[index].passage.scope is not holder]
         for index in [] if holder in served else body or indexes:
-            verdict = Verdict(True, f"{holder.id or holder.title} states no other rule", 0.6)
+            verdict = Verdict(
+                True, f"{holder.id or holder.title or 'the document'} states no other rule", 0.6
+            )
             decisions[index] = decisions[index]._replace(verdict=verdict)
             served.update(holder.chain())
     return decisions
-
-
-def _is_requirement(scope: Scope) -> bool:
-    return scope.zone == "rules" and scope.title.lower().startswith("requirement:")
 
 
 def _without_references(decisions: list[Decision]) -> list[Decision]:

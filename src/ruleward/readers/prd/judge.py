@@ -1,12 +1,16 @@
 """Whether a sentence is a rule: its grammar, weighed against the place where it stands."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family
 from ruleward.readers.prd.passages import Passage
-from ruleward.readers.prd.remarks import is_scenario, remark
+from ruleward.readers.prd.remarks import QUESTION, STORY, is_scenario, remark
+from ruleward.readers.prd.scope import Scope
 from ruleward.readers.prd.sentence import Obligation
+
+# How a document shows which sentences are its rules: by ids, by headings, or not at all.
+Style = Literal["numbered", "sectioned", "prose"]
 
 
 class _Cue(NamedTuple):
@@ -26,14 +30,21 @@ _CUES = {
     "permission": _Cue(4, 0.7, "it says what someone can do"),
     "future": _Cue(3, 0.65, "it says what will happen"),
     "statement": _Cue(2, 0.65, "it states a behaviour"),
-    "command": _Cue(2, 0.65, "it names an action"),
+    "command": _Cue(1, 0.65, "it names an action"),
     "value": _Cue(2, 0.6, "it gives a value or a condition"),
     "phrase": _Cue(1, 0.5, "it names a capability"),
 }
-# The weight that a sentence needs in each kind of section.
-_NEEDED = {"steps": 7, "aside": 9, "intro": 7, "plain": 4, "rules": 3}
-_NEEDED_IN_LIST = {**_NEEDED, "rules": 1}
-_NEEDED_AMONG_IDS = 5  # an author who numbers the rules has said which they are
+_STRONG = 7
+# The weight that a sentence needs, in a paragraph and in a list or table.
+_NEEDED = {"steps": (7, 7), "aside": (9, 9), "intro": (7, 7), "rules": (3, 1), "features": (3, 1)}
+_NEEDED_BY_STYLE = {
+    ("numbered", "plain"): (5, 5),
+    ("numbered", "features"): (5, 4),
+    ("numbered", "rules"): (4, 1),
+    ("sectioned", "plain"): (4, 3),
+    ("prose", "plain"): (3, 2),
+    ("prose", "intro"): (5, 5),
+}
 _PLACES = {
     "steps": "a scenario or flow",
     "aside": "a section that holds no rules",
@@ -46,39 +57,45 @@ class Verdict(NamedTuple):
     reason: str
     confidence: float = 0.0
     spare: bool = False  # not taken, but good enough for an id that would have no rule otherwise
+    near: bool = False  # not taken, but good enough among the rules of its paragraph
 
 
-def judge(passage: Passage, sentence: str, found: Obligation, position: int, numbered: bool) -> Verdict:
-    """`position` counts the passage's sentences from 0; `numbered` says that the rules have ids."""
+def judge(passage: Passage, sentence: str, found: Obligation, position: int, style: Style) -> Verdict:
+    """`position` counts the passage's sentences from 0."""
     scope, cue = passage.scope, _CUES[found.cue]
-    mark = next((outer.mark for outer in scope.chain() if outer.mark), "")
-    if mark:
+    if mark := next((outer.mark for outer in scope.chain() if outer.mark), ""):
         return Verdict(mark == "rule", f"it is marked `ruleward: {mark}`", 1.0)
     if scope.zone == "closed":
         return Verdict(False, f'it stands under "{scope.cause}"')
-    own_id = _has_rule_id(passage, found) and position == 0
-    if (why := remark(sentence, found)) and not (own_id and _survives(passage, why)):
+    own_id = position == 0 and _has_rule_id(scope, found)
+    why = remark(sentence, found)
+    if why and not (own_id and why != QUESTION and (why, family(scope.id or "")) != (STORY, "US")):
         return Verdict(False, why)
     if own_id:
-        reason = cue.reason if cue.weight > 6 else f"it has the id {scope.id}"
+        reason = cue.reason if cue.weight >= _STRONG else f"it has the id {scope.id}"
         return Verdict(True, reason, max(cue.confidence, 0.9))
     example = scope.zone == "steps" and scope.cause.lower().startswith("scenario")
-    if example or (cue.weight < 7 and is_scenario(passage.inline.plain[passage.start :])):
-        return Verdict(
-            False, "it is a step of an example scenario", spare=cue.weight > 6 or "then" in sentence.lower()
-        )
-    if _weight(passage, sentence, found) >= _needed(passage, numbered):
-        where = f', under "{scope.cause}"' if scope.zone == "rules" and cue.weight < 7 else ""
-        return Verdict(True, cue.reason + where, min(cue.confidence + 0.1 * bool(where), 1.0))
-    acts = found.actor.lower().rpartition(" ")[2] in lexicon.SYSTEM_NAMES
+    if example or (cue.weight < _STRONG and is_scenario(passage.inline.plain[passage.start :])):
+        outcome = cue.weight >= _STRONG or "then" in sentence.lower().split()
+        return Verdict(False, "it is a step of an example scenario", spare=outcome)
+    return _weigh(passage, sentence, found, style)
+
+
+def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> Verdict:
+    scope, cue = passage.scope, _CUES[found.cue]
+    weight, needed = _weight(passage, sentence, found), _needed(passage, style)
+    if weight >= needed:
+        placed = scope.zone in ("rules", "features") and cue.weight < _STRONG
+        reason = cue.reason + (f', under "{scope.cause}"' if placed else "")
+        return Verdict(True, reason, cue.confidence + 0.1 * placed)
     if scope.zone in _PLACES:
         reason = f'it stands under "{scope.cause}", {_PLACES[scope.zone]}, and has no requirement keyword'
-        return Verdict(False, reason, spare=acts and scope.zone == "steps")
-    return Verdict(False, "it describes, and nothing in its words or its place makes it a rule", spare=acts)
+        return Verdict(False, reason, spare=scope.zone == "steps" and _system_acts(found, style))
+    reason = "it describes, and nothing in its words or its place makes it a rule"
+    return Verdict(False, reason, spare=_system_acts(found, style), near=weight >= max(needed - 1, 2))
 
 
-def _has_rule_id(passage: Passage, found: Obligation) -> bool:
-    scope = passage.scope
+def _has_rule_id(scope: Scope, found: Obligation) -> bool:
     if not scope.id or scope.form not in ("item", "row"):
         return False
     kind = family(scope.id)
@@ -89,41 +106,46 @@ def _has_rule_id(passage: Passage, found: Obligation) -> bool:
     return scope.zone != "intro" or found.cue != "phrase"
 
 
-def _survives(passage: Passage, why: str) -> bool:
-    """An id outweighs most doubts."""
-    story = why == "it is a user story" and family(passage.scope.id or "") == "US"
-    return why != "it is a question" and not story
-
-
 def _weight(passage: Passage, sentence: str, found: Obligation) -> int:
-    weight = _CUES[found.cue].weight
+    weight = _CUES[found.cue].weight + (found.cue == "command" and passage.scope.zone == "rules")
     subject = found.actor.lower().split()
-    if found.cue == "phrase" and len(sentence.split()) < 4 and not passage.lead and not passage.scope.tag:
-        return 0
-    if (
-        weight in (2, 3)
-        and subject
-        and (subject[-1] in lexicon.SYSTEM_NAMES or subject[0] in lexicon.UNIVERSALS)
-    ):
-        return weight + 1
-    return weight
-
-
-def _needed(passage: Passage, numbered: bool) -> int:
-    scope = passage.scope
-    holder = next((outer for outer in scope.chain() if outer.id or outer.form == "heading"), scope)
-    if (
-        scope.zone == "rules"
-        and passage.form == "text"
-        and (holder.id or holder.title.lower().startswith("requirement:"))
-    ):
-        return 2
-    if scope.tag or (holder.id and holder.form != "heading" and scope.zone == "plain"):
-        return (
-            min(_NEEDED[scope.zone], 2 if scope.zone != "rules" else 1)
-            if scope.zone in ("plain", "rules")
-            else _NEEDED[scope.zone]
+    if found.cue == "phrase" and len(sentence.split()) < 4:
+        return int(
+            bool(
+                passage.lead
+                or passage.scope.tag
+                or (passage.scope.parent and passage.scope.parent.id and len(sentence.split()) > 2)
+            )
         )
-    if scope.zone == "plain" and numbered:
-        return _NEEDED_AMONG_IDS
-    return (_NEEDED if passage.form == "text" else _NEEDED_IN_LIST)[scope.zone]
+    if passage.completes and found.modal:
+        return max(weight, 5)  # "A customer can:" and a list is no passing remark
+    if weight > 4 or not subject:
+        return weight
+    if len(subject) == 1 and subject[0] in lexicon.DUMMY_SUBJECTS:
+        return min(weight - 1, 1 if found.cue == "statement" else 3)
+    if found.cue == "statement" and found.action.split()[:2] in (["is", "a"], ["is", "an"], ["is", "the"]):
+        return 1  # a definition
+    general = subject[-1] in lexicon.SYSTEM_NAMES or subject[0] in lexicon.UNIVERSALS
+    return weight + (general and weight in (2, 3))
+
+
+def _needed(passage: Passage, style: Style) -> int:
+    scope, listed = passage.scope, passage.form != "text"
+    needed = (_NEEDED_BY_STYLE.get((style, scope.zone)) or _NEEDED[scope.zone])[listed]
+    if scope.zone in _PLACES:
+        return needed
+    holder = next((outer for outer in scope.chain() if outer.id or outer.form == "heading"), scope)
+    named = holder.is_requirement or (holder.id and (scope.zone == "rules" or holder.form != "heading"))
+    if scope.tag or (named and family(holder.id or "") not in OTHER_FAMILIES):
+        return min(needed, 1 if listed or passage.stated else 2)
+    if style == "numbered" and scope.distance > 1:
+        return max(needed, 4)
+    return min(needed, 1) if passage.stated and scope.zone == "rules" else needed
+
+
+def _system_acts(found: Obligation, style: Style) -> bool:
+    """A step that the product takes. Where nothing else is a rule, the parties of a protocol count too."""
+    subject = found.actor.lower().rpartition(" ")[2]
+    if subject in lexicon.SYSTEM_NAMES or (found.cue == "conditional" and subject):
+        return True
+    return style == "prose" and found.cue != "phrase" and bool(subject) and subject not in lexicon.PEOPLE

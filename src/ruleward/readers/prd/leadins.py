@@ -13,10 +13,10 @@ from ruleward.readers.prd.chunks import (
 )
 from ruleward.readers.prd.layout import Block
 from ruleward.readers.prd.modals import find_modals, main_modal
-from ruleward.readers.prd.sections import Zone
+from ruleward.readers.prd.sections import Zone, zone_of_lead
 
 _POINTERS = frozenset(("following", "follows", "below", "these"))
-_CONDITION_WORDS = frozenset(("if", "unless", "when", "whenever", "until", "where"))
+_CONDITION_WORDS = frozenset(("if", "unless", "when", "whenever", "until"))
 _EXAMPLES = frozenset(("example", "examples", "instance", "e.g"))
 _MOST_VALUES = 200
 
@@ -53,11 +53,18 @@ def shape(block: Block) -> Shape:
         return Shape()
     if lead := condition(block):
         return Shape(lead=lead, introduces=True)
-    zone: Zone | None = "rules" if modal and modal.rank > 1 else None
+    zone = "rules" if modal and modal.rank > 1 else zone_of_lead(run.keys)
+    if zone == "aside" and modal is None and "following" not in run.keys[:-2]:
+        return Shape(introduces=True, zone=zone)
+    zone = zone if zone == "rules" else None
     separate = any(item.head.id or item.head.tag or item.marks for item in items)
     conditions = not _CONDITION_WORDS.isdisjoint(run.keys[-8:]) and run.keys[0] not in _CONDITION_WORDS
     strong = any(found.rank > 1 for line in lines for found in find_modals(line))
-    states = modal is not None or find_verb(run) is not None or bool(block.head.id)
+    states = (
+        modal is not None
+        or bool(block.head.id)
+        or (bool(find_verb(run)) and run.keys[0] not in lexicon.DUMMY_SUBJECTS)
+    )
     if (
         states
         and not separate
@@ -78,6 +85,8 @@ def condition(block: Block) -> str:
 
 
 def _is_behaviour(line: Words) -> bool:
+    if len(line) > 12:
+        return True
     verb = find_verb(line) if len(line) > 3 else None
     label = any(word.endswith(":") or word in ("-", "–", "—") for word in line.written[:3])
     return verb is not None and not label and (verb > 0 or bool(base_verb(line.keys[0])))

@@ -3,39 +3,39 @@
 from ruleward.readers.common.quantity_words import phrases, words
 
 VERBS = words(
-    """abort accept access accrue accumulate achieve acknowledge act activate adapt add adhere adjust affect
-    aggregate alert allocate allow analyse analyze announce anonymize answer appear append apply approve
-    archive ask assess assign associate attach attempt audit authenticate authorise authorize avoid award ban
-    be become begin belong bill block book borrow bring broadcast browse build buy bypass cache calculate call
-    cancel cap capture carry categorize cause change charge check choose claim clamp classify clean clear
-    click close collect combine come commit communicate compare complete comply compress compute configure
-    confirm conform connect consist consolidate consume contain continue control convert copy correct cost
-    count cover create credit customise customize deactivate debit decide decline decrease decrement decrypt
-    deduct deduplicate default define delegate delete deliver deny depend deploy deposit derive detect
-    determine differ disable disallow disappear discard disconnect dismiss dispatch display distinguish
-    distribute do download drag drop earn edit email embed emit enable encode encrypt end enforce enrol enroll
-    ensure enter equal escalate escape establish estimate evaluate exceed exclude execute exist exit expand
-    expire export expose extend extract fail fall fetch fill filter find finish fire fit flag follow forbid
-    force format forward freeze gain generate get give go grant group guarantee handle hash have hide
-    highlight hold honor honour identify ignore implement import include increase increment incur index
-    indicate inform inherit initialize initiate insert inspect install integrate invalidate invite invoke
-    issue join keep label last launch leave let limit link list listen load locate lock log look lose maintain
-    make manage map mark mask match measure meet merge migrate modify monitor move navigate need normalize
-    notify obtain occur offer omit open operate order organize override overwrite own paginate parse pass
-    pause pay perform permit persist pick place play poll populate post prefill prepare present preserve
-    prevent preview print prioritize proceed process produce prohibit prompt propagate protect provide publish
-    pull purchase purge push put qualify query queue raise rank rate reach reactivate read reassign
-    recalculate receive recognize recommend recompute reconcile reconnect record recover redact redeem
-    redirect reduce reference reflect refresh refund refuse regenerate register reject release reload remain
-    remember remind remove rename render renew reopen reorder repeat replace reply report request require
-    reschedule resend reserve reset resize resolve respect respond restart restore restrict result resume
-    retain retrieve retry return reuse reveal reverse revert review revoke roll rotate round route run
-    sanitize satisfy save scale scan schedule scroll search see select sell send serve set settle share ship
-    show sign skip sort specify spend split start stay stop store stream strip submit subscribe subtract
-    succeed suggest summarize supply support suppress surface survive suspend switch sync synchronize tag take
-    tell terminate throttle throw toggle track transfer transform transition translate transmit treat trigger
-    trim truncate try turn undo unlock unsubscribe update upgrade upload use validate verify view void vote
-    wait waive warn wipe withdraw work write yield"""
+    """abort accept access accrue accumulate achieve acknowledge act activate adapt add adhere adjust
+    administer affect aggregate alert allocate alter allow analyse analyze announce anonymize answer appear
+    append apply approve archive ask assess assign associate attach attempt audit authenticate authorise
+    authorize avoid award ban be become begin belong bill block book borrow bring broadcast browse build buy
+    bypass cache calculate call cancel cap capture carry categorize cause change charge check choose claim
+    clamp classify clean clear click close collect combine come comment commit communicate compare complete
+    comply compress compute configure confirm conform connect consist consolidate consume contain continue
+    control convert copy correct cost count cover create credit customise customize deactivate debit decide
+    decline decrease decrement decrypt deduct deduplicate default define degrade delegate delete deliver deny
+    depend deploy deposit derive detect determine differ disable disallow disappear discard disconnect dismiss
+    dispatch display distinguish distribute do download drag drop earn edit email embed emit enable encode
+    encrypt end enforce enrol enroll ensure enter equal escalate escape establish estimate evaluate exceed
+    exclude execute exist exit expand expire export expose extend extract fail fall fetch fill filter find
+    finish fire fit flag follow forbid force format forward freeze gain generate get give go grant group
+    guarantee handle hash have hide highlight hold honor honour identify ignore implement import include
+    increase increment incur index indicate inform inherit initialize initiate insert inspect install
+    integrate invalidate invite invoke issue join keep label last launch leave let limit link like list listen
+    load locate lock log look lose lower maintain make manage map mark mask match measure meet merge migrate
+    modify monitor move navigate need normalize notify obtain occur offer omit open operate order organize
+    override overwrite own paginate parse pass pause pay perform permit persist pick place play poll populate
+    post prefill prepare present preserve prevent preview print prioritize proceed process produce prohibit
+    prompt propagate protect provide publish pull purchase purge push put qualify query queue raise rank rate
+    reach reactivate read reassign recalculate receive recognize recommend recompute reconcile reconnect
+    record recover redact redeem redirect reduce reference reflect refresh refund refuse regenerate register
+    reject release reload remain remember remind remove rename render renew reopen reorder repeat replace
+    reply report request require reschedule resend reserve reset resize resolve respect respond restart
+    restore restrict result resume retain retrieve retry return reuse reveal reverse revert review revoke roll
+    rotate round route run sanitize satisfy save scale scan schedule scroll search see select sell send serve
+    set settle share ship show sign skip sort specify spend split start stay stop store stream strip submit
+    subscribe subtract succeed suggest summarize supply support suppress surface survive suspend switch sync
+    synchronize tag take tell terminate throttle throw toggle track transfer transform transition translate
+    transmit treat trigger trim truncate try turn undo unlock unsubscribe update upgrade upload use validate
+    verify view void vote wait waive warn wipe withdraw work write yield"""
 )
 AUXILIARIES = words("is are has have does do isn't aren't doesn't don't hasn't haven't was were")
 DETERMINERS = words("a an the this that these those its their his her your our each every all any no another")
@@ -86,10 +86,15 @@ PROHIBITING_WORDS = words(
     """never forbidden prohibited disallowed immutable rejected refused denied declined blocked prevented
     banned"""
 )
-DEMANDING_WORDS = words("required requires require mandatory optional unique recommended eligible entitled")
+DEMANDING_WORDS = words(
+    """required requires require mandatory optional unique recommended eligible entitled limited voluntary
+    expire expires"""
+)
 ENABLING_VERBS = words("allow let enable permit able allowed require prompt ask force help possible")
 # What a document calls the product. "The system can ..." promises something; it gives no permission.
 SYSTEM_NAMES = words(
     "system application app platform service software server api product backend frontend tool engine"
 )
+PEOPLE = words("user customer actor admin administrator visitor member they he she case")
+DUMMY_SUBJECTS = words("it this that there these those here")
 UNIVERSALS = words("each every all any no only")

@@ -10,7 +10,7 @@ from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.layout import Block, arrange, hoist_marks
 from ruleward.readers.prd.outline import Node, Outline
 from ruleward.readers.prd.scope import FIELDS, Scope
-from ruleward.readers.prd.sections import heading_tag, zone_of
+from ruleward.readers.prd.sections import Zone, heading_tag, zone_of
 
 Form = Literal["heading", "title", "text", "item", "row", "other"]
 _FACT_SHEETS = (
@@ -22,6 +22,7 @@ _FACT_SHEETS = (
     "attributes",
     "general information",
 )
+_NOTES = ("note", "notes", "warning", "important", "caution")
 _STORY = re.compile(r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)")
 
 
@@ -36,8 +37,15 @@ class Passage(NamedTuple):
     end: int
     skip: str = ""  # why it cannot be a rule, whatever it says
     lead: str = ""  # words from its lead-in or its row that it needs to make sense
+    tail: str = ""  # the other values of its row
     values: tuple[Block, ...] = ()  # the list that completes its last sentence
     introduces: bool = False  # its last sentence only opens a list of rules
+    stated: bool = False  # its label calls it a rule or a description of one
+
+    @property
+    def completes(self) -> bool:
+        """Whether it finishes the sentence that its lead-in starts."""
+        return self.lead[-1:].isalpha()
 
 
 def passages(outline: Outline) -> tuple[Scope, list[Passage]]:
@@ -122,8 +130,8 @@ class _Walk:
         if block.is_title and (block.children or not head.id):
             self._title(block, scope)
             return
-        zone = "aside" if role == "about" else zone_of(head.label) if head.label and not head.id else None
-        if zone and role != "statement" and (zone != "intro" or scope.zone != "rules"):
+        zone = _label_zone(block, scope)
+        if zone:
             scope.enter(zone, block.inline.plain[head.start : head.after_label].strip())
         shape = leadins.shape(block)
         form: Form = "item" if block.kind == "item" or head.id else "text"
@@ -132,6 +140,7 @@ class _Walk:
             lead=lead,
             values=shape.values,
             introduces=shape.introduces,
+            stated=zone == "rules" or (role == "statement" and head.label not in _NOTES),
         )
         self.found[-1] = passage
         below = Scope(scope, "list") if block.children else scope
@@ -141,6 +150,7 @@ class _Walk:
         )
 
     def _title(self, block: Block, scope: Scope) -> None:
+        scope.distance += 1
         scope.form, scope.title = "heading" if not block.head.id else "title", block.text.rstrip(":")
         if block.field != "statement":
             scope.enter("aside" if block.field == "about" else zone_of(block.text), scope.title)
@@ -166,6 +176,7 @@ class _Walk:
                     *row.span,
                     row.skip,
                     row.lead,
+                    row.tail,
                 )
             )
 
@@ -193,9 +204,23 @@ class _Walk:
 
 def _open_rule(scope: Scope) -> None:
     """The text under a requirement's id is that requirement."""
-    if scope.id and scope.zone in ("plain", "intro", "rules") and scope.parent:
+    if scope.id and scope.zone in ("plain", "intro", "features", "rules") and scope.parent:
         describes = family(scope.id) in OTHER_FAMILIES | {"UC"}
         scope.enter("plain" if describes else "rules", scope.id)
+
+
+def _label_zone(block: Block, scope: Scope) -> Zone | None:
+    """A label is mostly a topic, which says less about its text than a heading would."""
+    label = block.head.label
+    if block.field == "about":
+        return "aside"
+    zone = zone_of(label) if label and not block.head.id and block.field != "statement" else None
+    if zone == "rules":
+        return zone if scope.zone != "aside" or _is_rule_list(label) else None
+    topic = zone == "features" or (
+        scope.zone == "rules" and zone in ("intro", "aside") and block.kind == "item"
+    )
+    return None if topic else zone
 
 
 def _described(scope: Scope) -> Scope:

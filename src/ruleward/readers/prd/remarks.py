@@ -1,11 +1,20 @@
 """Sentences that are no rules, though they may have a modal."""
 
+import re
+from itertools import pairwise
+
 from ruleward.readers.common.quantity_words import phrases, words
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.sentence import Obligation
 
+QUESTION, STORY, ABOUT_DOCUMENT = "it is a question", "it is a user story", "it is about the document"
+
 _DOCUMENT_NOUNS = words("document section chapter prd srs spec specification appendix readme rfc proposal")
 _PART_NOUNS = words("requirement requirements rule rules criteria use story stories assumptions")
+_TEXT_NOUNS = _DOCUMENT_NOUNS | {"file", "page", "case", "feature"}
+_DESCRIBING = words(
+    "describes defines specifies outlines captures covers owns explains documents details lists"
+)
 _POINTING = words("this these the following each every all below above")
 _AUTHORS = words("we i our let's we'll we're we've")
 _ASIDES = {
@@ -18,9 +27,7 @@ _ASIDES = {
 _OPENINGS = {phrase: reason for reason, text in _ASIDES.items() for phrase in phrases(text)}
 _SCOPE_NOTES = ("out of scope", "out-of-scope", "outside the scope", "not in scope", "beyond the scope")
 _ASSUMING = ("assumes that", "assume that", "are assumed", "is assumed")
-_POSSIBILITIES = words(
-    "vary depend seem differ wish want need happen occur arise cause lead result take even also"
-)
+_POSSIBILITIES = words("vary depend seem differ wish want happen occur arise")
 _STEPS = words("given when then and but")
 
 
@@ -30,25 +37,36 @@ def remark(sentence: str, found: Obligation) -> str:
     keys = lower.replace(",", "").replace(":", "").split(" ", 4)[:4]
     subject = found.actor.lower().split()
     if lower.rstrip("\"')").endswith("?"):
-        return "it is a question"
+        return QUESTION
     if "2119" in lower or "are to be interpreted as" in lower or _is_about_document(subject, lower, found):
-        return "it is about the document"
+        return ABOUT_DOCUMENT
     if found.cue == "keyword":
         return ""
     reason = next(filter(None, (_OPENINGS.get(" ".join(keys[:size]).rstrip(".")) for size in (3, 2, 1))), "")
     if reason and not (reason == "it gives a reason" and found.cue == "obligation"):
         return reason
-    if found.cue != "obligation" and any(note in lower for note in _SCOPE_NOTES):
+    if not found.modal and any(note in lower for note in _SCOPE_NOTES):
         return "it is a note on scope"
     if any(phrase in lower for phrase in _ASSUMING):
         return "it is an assumption"
     if keys[0] == "as" and keys[1:2] in (["a"], ["an"]) and " i " in lower:
-        return "it is a user story"
-    if subject[:1] and subject[0] in _AUTHORS and found.cue != "obligation":
+        return STORY
+    if (
+        subject[:1]
+        and subject[0] in _AUTHORS
+        and found.cue not in ("obligation", "limit")
+        and subject[-1] not in lexicon.SYSTEM_NAMES
+    ):
         return "its authors speak of themselves"
     action = found.action.lower().split()
-    if found.modal == "MAY" and (
-        subject[:1] == ["there"] or not _POSSIBILITIES.isdisjoint(action[:1]) or action[:2] == ["or", "may"]
+    if (
+        found.cue in ("permission", "future")
+        and " can " not in lower
+        and (
+            subject[:1] == ["there"]
+            or not _POSSIBILITIES.isdisjoint(action[:1])
+            or action[:2] == ["or", "may"]
+        )
     ):
         return "it states a possibility"
     return ""
@@ -65,6 +83,14 @@ def is_scenario(text: str) -> bool:
 
 
 def _is_about_document(subject: list[str], lower: str, found: Obligation) -> bool:
+    opening = lower.split(" ", 5)[:5]
+    if opening[0] in ("this", "the") and any(
+        noun in _TEXT_NOUNS
+        and verb in _DESCRIBING
+        and (opening[0] == "this" or (noun != "file" and "requirement" in lower))
+        for noun, verb in pairwise(opening)
+    ):
+        return True
     for index, word in enumerate(subject[:6]):
         if index and subject[index - 1] == "this" and word in _DOCUMENT_NOUNS:
             # "Servers that implement this specification MUST ..." is about servers.
@@ -76,4 +102,9 @@ def _is_about_document(subject: list[str], lower: str, found: Obligation) -> boo
     nouns = [word for word in subject[:4] if word not in _POINTING and word not in lexicon.DETERMINERS]
     if nouns and nouns[-1] in _PART_NOUNS | {"case", "file", "table"} and subject[0] in ("this", "these"):
         return True
-    return bool(nouns and nouns[-1] in _PART_NOUNS) or "this document" in lower or "this section" in lower
+    if nouns and (nouns[-1] in _PART_NOUNS or nouns[0] in ("requirement", "requirements")):
+        return True
+    return any(
+        word in _DOCUMENT_NOUNS or (word == "file" and ".md" in lower)
+        for word in re.findall(r"\bthis (\w+)", lower)
+    )

@@ -28,8 +28,8 @@ _FIELDS = {
     level, rat, dep, dependencies, depends on, source, related, related requirements, traces to, traceability,
     epic, project, verification, verification method, verified by, tests, implementation, implemented in,
     enforced by, complexity, effort, estimate, story points, phase, frequency, frequency of use, goal,
-    stakeholders, rationale, reason, why, why this priority, independent test, input, fit criterion, see, see
-    also""",
+    stakeholders, purpose, rationale, reason, why, why this priority, independent test, input, fit criterion,
+    see, see also""",
 }
 FIELDS = {name: role for role, names in _FIELDS.items() for name in phrases(names)}
 
@@ -38,7 +38,20 @@ class Scope:
     """Filled in as the document is walked, and read only afterwards: a field may follow its rules."""
 
     __slots__ = (
-        *("cause", "form", "id", "id_line", "mark", "parent", "section", "state", "status", "story", "tag"),
+        *(
+            "cause",
+            "distance",
+            "form",
+            "id",
+            "id_line",
+            "mark",
+            "parent",
+            "section",
+            "state",
+            "status",
+            "story",
+            "tag",
+        ),
         *("title", "zone"),
     )
 
@@ -46,6 +59,7 @@ class Scope:
         self.parent, self.form = parent, form
         self.zone: Zone = parent.zone if parent else "plain"
         self.cause: str = parent.cause if parent else ""  # the heading or label that set the zone
+        self.distance: int = parent.distance + (form == "heading") if parent else 0  # in headings, from there
         self.section: str = parent.section if parent else ""
         self.id: str | None = None
         self.id_line = 0
@@ -59,10 +73,15 @@ class Scope:
             yield scope
             scope = scope.parent
 
+    @property
+    def is_requirement(self) -> bool:
+        """A heading such as "Requirement: Sign in", which names one requirement and gives it no id."""
+        return self.zone == "rules" and self.title.lower().startswith(("requirement:", "rule:"))
+
     def enter(self, zone: Zone | None, cause: str) -> None:
         """Nothing reopens a closed section, and notes or an overview do not open one that was set aside."""
         if zone and self.zone != "closed" and not (zone == "intro" and self.zone in ("aside", "steps")):
-            self.zone, self.cause = zone, cause
+            self.zone, self.cause, self.distance = zone, cause, 0
 
     def set_status(self, status: str) -> None:
         self.status = status or self.status

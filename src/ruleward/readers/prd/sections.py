@@ -8,7 +8,7 @@ from ruleward.readers.common.quantity_words import phrases, words
 from ruleward.readers.prd.heads import as_tag
 
 # From the least to the most likely to hold rules. "steps" holds scenarios and flows.
-Zone = Literal["closed", "steps", "aside", "intro", "plain", "rules"]
+Zone = Literal["closed", "steps", "aside", "intro", "plain", "features", "rules"]
 
 _ZONES: dict[Zone, str] = {
     "closed": """out of scope, not in scope, non goal, nongoal, non requirement, non objective, anti goal,
@@ -30,15 +30,17 @@ _ZONES: dict[Zone, str] = {
     "aside": """goal, objective, vision, mission, background, context, motivation, rationale, problem, problem
     statement, opportunity, persona, stakeholder, audience, intended audience, target user, target audience,
     user class, user characteristic, actor, glossary, definition, terminology, term, acronym, abbreviation,
-    reference, see also, further reading, related document, related work, example, risk, mitigation, success
-    metric, success criteria, metric, kpi, measurable outcome, timeline, milestone, release plan, rollout
-    plan, competitive analysis, competitor, market analysis, user journey, journey, user scenario, testing,
-    test, test plan, testing strategy, test strategy, test case, independent test, verification, why, why this
-    priority, reason, justification, source, clarification, entity, dependency, history, conclusion, next
-    step, task, implementation plan, implementation note, acknowledgement, acknowledgment, author,
-    contributing, how to contribute, approval, sign off, convention, document convention, reading suggestion,
-    document overview, document purpose, faq, current state, pain point, benefit, value proposition, tech
-    stack, technology stack, test vector, input, depends on, related, traces to, owner, impact, migration""",
+    reference, see also, further reading, related document, related work, example, risk, mitigation, threat,
+    threat model, abuse case, misuse case, success metric, success criteria, metric, kpi, measurable outcome,
+    timeline, milestone, release plan, rollout plan, competitive analysis, competitor, market analysis, user
+    journey, journey, user scenario, testing, test, test plan, testing strategy, test strategy, test case,
+    independent test, verification, why, why this priority, reason, justification, source, clarification,
+    entity, dependency, history, conclusion, next step, task, implementation plan, implementation note,
+    acknowledgement, acknowledgment, author, contributing, how to contribute, approval, sign off, convention,
+    document convention, reading suggestion, document overview, document boundary, document scope, document
+    structure, document control, document information, document purpose, faq, current state, pain point,
+    benefit, value proposition, tech stack, technology stack, test vector, input, depends on, related, traces
+    to, owner, impact, migration""",
     "intro": """introduction, overview, summary, executive summary, abstract, purpose, about, scope, in scope,
         assumption, product perspective, overall description, general description, preface, note, appendix,
         architecture, system model, data model, operating environment, user documentation, product function,
@@ -48,9 +50,12 @@ _ZONE_OF = {name: zone for zone, names in _ZONES.items() for name in phrases(nam
 # A heading that ends in one of these announces rules.
 _RULE_NOUNS = words(
     """requirement rule criteria criterion constraint invariant policy validation behavior behaviour limit
-    restriction function functionality capability feature guarantee permission eligibility nfr fr
+    restriction guarantee permission eligibility nfr fr
     obligation"""
 )
+# Where rules have ids, a list of features is only their summary.
+_FEATURE_NOUNS = words("function functionality capability feature")
+_ASIDE_NOUNS = words("reason goal objective benefit problem challenge example question persona term")
 _RULE_PHRASES = phrases("edge case, error handling, business logic, quality attribute, system attribute")
 # Words that do not change what kind of section it is: "Key business goals".
 _QUALIFIERS = words(
@@ -64,7 +69,8 @@ _CLOSING_STARTS = (
 )
 _STEP_STARTS = ("scenario", "alternative flow", "alternate flow", "exception flow", "main flow", "basic flow")
 _ASIDE_STARTS = ("example", "journey", "persona ", "risk ", "why ", "session 20")
-_ORDER: tuple[Zone, ...] = ("closed", "steps", "aside", "intro", "plain", "rules")
+_SET_ASIDE = r"\bthis (?:document|prd|spec|specification|srs|file)\b|\bpost mvp\b|\(future\b"
+_ORDER: tuple[Zone, ...] = ("closed", "steps", "aside", "intro", "plain", "features", "rules")
 
 
 def zone_of(title: str) -> Zone | None:
@@ -74,12 +80,14 @@ def zone_of(title: str) -> Zone | None:
     name = " ".join(re.findall(r"[\w']+", bare))
     if name.startswith(_CLOSING_STARTS) or "(out of scope" in title or name.endswith(" out of scope"):
         return "closed"
+    if re.search(_SET_ASIDE, title):
+        return "aside"
     parts = [_zone_of_name(part) for part in re.split(r",|&|/| and ", bare) if part.strip()]
     if "rules" in parts:
         return "rules" if len(set(parts) - {None}) == 1 or "intro" not in parts else "plain"
-    if parts and None not in parts:
+    if parts and (None not in parts or "features" in parts):
         return max((part for part in parts if part), key=_ORDER.index)
-    if name.startswith(_STEP_STARTS):
+    if name.startswith(_STEP_STARTS) or name.endswith((" course", "main flow")):
         return "steps"
     if name.startswith(_ASIDE_STARTS) and (":" in bare or not name.startswith("risk")):
         return "aside"
@@ -88,11 +96,21 @@ def zone_of(title: str) -> Zone | None:
     return "intro" if any(parts) and parts[0] else None
 
 
+def zone_of_lead(keys: list[str]) -> Zone | None:
+    """What a lead-in calls its list: "for these reasons:", "The following rules apply:"."""
+    nouns = {_singular(key) for key in keys[-6:] if key.endswith(("s", "criteria"))}
+    if nouns & {"rule", "requirement", "criteria", "constraint", "restriction", "invariant"}:
+        return "rules"
+    return "aside" if nouns & _ASIDE_NOUNS else None
+
+
 def heading_tag(title: str) -> Priority | None:
     """A heading that names a priority: "Must have", "P0 requirements", "High priority: payments"."""
     for part in re.split(r"[:()–—]| - ", title[:200].lstrip("0123456789. ")):
         names = [
-            word for word in part.split() if _singular(word.lower()) not in _RULE_NOUNS | {"story", "item"}
+            word
+            for word in part.split()
+            if _singular(word.lower()) not in _RULE_NOUNS | _FEATURE_NOUNS | {"story", "item"}
         ]
         if tag := as_tag(" ".join(names)):
             bare_adjective = len(names) == 1 and names[0].lower() in ("normal", "important", "may", "med")
@@ -116,9 +134,9 @@ def _zone_of_name(text: str) -> Zone | None:
             break
     ends = names[:-1] if names[-1] in ("catalog", "catalogue", "list", "table") else names
     announces = ends and (ends[-1] in _RULE_NOUNS or " ".join(ends[-2:]) in _RULE_PHRASES)
-    return (
-        "rules" if announces or (names[0] in ("requirement", "rule") and names[1] in ("for", "on")) else None
-    )
+    if announces or (names[0] in ("requirement", "rule") and names[1:2] in (["for"], ["on"], ["of"])):
+        return "rules"
+    return "features" if names[-1] in _FEATURE_NOUNS else None
 
 
 def _singular(word: str) -> str:

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from ruleward.model.documents import Clause
 from ruleward.model.rules import Polarity, Threshold
-from ruleward.readers.common.quantities import find_thresholds
+from ruleward.readers.common.quantities import find_amounts, find_thresholds
+from ruleward.readers.common.quantity_words import KNOWN_UNITS
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.chunks import (
     Words,
@@ -173,7 +174,11 @@ def _with_modal(label: str, opening: Words, run: Words, modal: Modal) -> Obligat
     action, ending = rest[:cut], rest[cut:]
     name, cue = modal.name, modal.cue
     promise = run.keys[modal.start] == "can" and actor.key(len(actor) - 1) in lexicon.SYSTEM_NAMES
-    if not name or _negates(actor) or (promise and name == "MAY") or run.written[modal.end - 1][-1] == ",":
+    # "will need to" and "must, when asked," have no place for a keyword.
+    awkward = (run.key(modal.start - 1).endswith("ll") and cue == "necessity") or run.written[modal.end - 1][
+        -1
+    ] == ","
+    if not name or awkward or _negates(actor) or (promise and name == "MAY"):
         normalized = _sentence(label, opening, run)
     else:
         normalized = _normalized(label, opening, f"{' '.join(actor.written)} {name} {action}".strip(), ending)
@@ -187,6 +192,8 @@ def _with_modal(label: str, opening: Words, run: Words, modal: Modal) -> Obligat
     )
     if cue in ("permission", "future") and (negative or "only" in run.keys or opening.key(0) == "only"):
         cue = "prohibition"
+    elif cue == "future" and (opening.key(0) in lexicon.CONDITIONS or ending or _sets_limit(run)):
+        cue = "conditional" if opening or ending else "limit"
     polarity: Polarity = "forbid" if negative else _polarity(name, actor, action, ending)
     return _obligation(normalized, actor, action, [opening, ending], name, polarity, cue)
 
@@ -212,18 +219,36 @@ def _without_modal(label: str, opening: Words, run: Words) -> Obligation:
 def _cue(found: Obligation, opening: Words, run: Words, verb: int | None) -> str:
     limited = any(limit.comparison != "==" or limit.unit for limit in found.thresholds)
     if verb is None:
-        return "value" if limited or found.condition != "always" else "phrase"
+        if opening.key(0) in lexicon.PLAIN_CONDITIONS:
+            return "conditional"
+        # A headline leaves out "is": "All data encrypted at rest".
+        headline = any(key.endswith("ed") and "-" not in key for key in run.keys[1:6])
+        valued = (
+            limited
+            or headline
+            or found.condition != "always"
+            or (len(run) < 5 and find_amounts(str(run[-1:])))
+        )
+        return "value" if valued else "phrase"
     if (
         not lexicon.PROHIBITING_WORDS.isdisjoint(run.keys)
         or "only" in run.keys
         or "not allowed" in found.action
     ):
         return "prohibition"
-    if limited or not lexicon.DEMANDING_WORDS.isdisjoint(run.keys) or "limited" in run.keys:
+    if limited or _sets_limit(run) or (found.polarity == "forbid" and found.actor):
         return "limit"
     if opening.key(0) in lexicon.CONDITIONS or not lexicon.TRAILING_CONDITIONS.isdisjoint(run.keys):
         return "conditional"
+    if found.actor and ("able" in run.keys or base_verb(run.key(verb)) in ("allow", "let", "permit")):
+        return "permission"
     return "statement" if found.actor else "command"
+
+
+def _sets_limit(run: Words) -> bool:
+    if not lexicon.DEMANDING_WORDS.isdisjoint(run.keys):
+        return True
+    return any(amount.unit in KNOWN_UNITS for amount in find_amounts(str(run)))
 
 
 def _obligation(

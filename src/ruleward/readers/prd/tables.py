@@ -16,9 +16,12 @@ from ruleward.readers.prd.sections import heading_tag, zone_of
 # Words of a column's header.
 _RULE_COLUMNS = words(
     """requirement requirements rule rules statement constraint constraints criteria criterion validation
-    behavior behaviour invariant policy expected handling"""
+    behavior behaviour invariant policy handling"""
 )
-_TEXT_COLUMNS = words("description details detail specification definition text summary capability target")
+_OUTCOME_COLUMNS = words("expected target limit threshold result outcome effect response action")
+_TEXT_COLUMNS = (
+    words("description details detail specification definition text summary capability") | _OUTCOME_COLUMNS
+)
 _OTHER_COLUMNS = words(
     """rationale reason why notes note comment comments source test tests verification evidence example
     examples mitigation risk question enforced implementation owner id ids type category related story
@@ -36,6 +39,7 @@ class Row(NamedTuple):
     span: tuple[int, int]
     skip: str = ""
     lead: str = ""
+    tail: str = ""
     opens: bool = False  # it gave the section its id
 
 
@@ -45,8 +49,10 @@ class _Columns(NamedTuple):
     priority: int | None
     status: int | None
     subject: int | None  # what the rule is about, where the rule's own cell does not say
+    details: tuple[tuple[int, str], ...]  # further values, and their headers
     moscow: bool
     named: bool  # the header calls the text a rule
+    outcome: bool  # or a limit or a result, which is a rule under a heading of rules
 
 
 def rows(nodes: list[Node], scope: Scope, section: Scope, references: Container[str]) -> Iterator[Row]:
@@ -87,12 +93,18 @@ def _row(node: Node, cells: list[Inline], columns: _Columns, scope: Scope) -> It
     ):
         yield _skipped(node, scope, "it is a title inside a table")
         return
-    if scope.zone in ("plain", "intro") and (columns.named or scope.tag):
+    if scope.zone in ("plain", "intro", "features") and (columns.named or scope.tag):
         scope.enter("rules", "the table's header")
-    elif scope.zone == "rules" and not (columns.named or scope.tag or scope.id):
+    elif scope.zone in ("rules", "features") and not (
+        columns.named or columns.outcome or scope.tag or scope.id
+    ):
         scope.zone = "intro"
     subject = _clean(cells[columns.subject].plain) if columns.subject is not None else ""
-    yield Row(node, scope, inline, (head.start, head.end), lead=f"{subject}:" if subject else "")
+    details = [f"; {name}: {text}" for index, name in columns.details if (text := _clean(cells[index].plain))]
+    if _has_modal(inline.plain):
+        details = []
+    lead = f"{subject}:" if subject else ""
+    yield Row(node, scope, inline, (head.start, head.end), lead=lead, tail="".join(details))
 
 
 def _columns(grid: list[list[Inline]]) -> _Columns:
@@ -121,12 +133,17 @@ def _columns(grid: list[list[Inline]]) -> _Columns:
     status = take(*(index for index in free if "status" in headers[index] and len(headers[index]) < 3))
     text = _text_column([index for index in free if body[index]], headers, body, id_column is not None)
     named = text is not None and bool(headers[text] & _RULE_COLUMNS)
+    outcome = text is not None and bool(headers[text] & _OUTCOME_COLUMNS)
     before = [
         index for index in free if text is not None and index < text and not _most(body[index], _is_number)
     ]
     subject = before[0] if before and id_column is None else None
     moscow = priority is not None and not {"H", "L"} & set(body[priority])
-    return _Columns(id_column, text, priority, status, subject, moscow, named)
+    rest = [index for index in free if index not in (text, subject) and not headers[index] & _OTHER_COLUMNS]
+    details = tuple(
+        (index, _clean(grid[0][index].plain)) for index in rest if id_column is None and headers[index]
+    )
+    return _Columns(id_column, text, priority, status, subject, details, moscow, named, outcome)
 
 
 def _text_column(
