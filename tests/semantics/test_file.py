@@ -54,8 +54,8 @@ def test_an_empty_key_is_an_absent_one():
 
 
 def test_one_actor_may_do_what_another_may_not():
-    text = "workflows: {w: {allowed: [{from: A, to: B, actor: admin}], forbidden: [{from: A, to: B, actor: guest}]}}"
-    assert len(read(text).workflows[0].transitions) == 2
+    steps = "allowed: [{from: A, to: B, actor: admin}], forbidden: [{from: A, to: B, actor: guest}]"
+    assert len(read("workflows: {w: {" + steps + "}}").workflows[0].transitions) == 2
 
 
 @pytest.mark.parametrize(

@@ -19,3 +19,7 @@ class PackFile(NamedTuple):
 
 def is_pack(path: str) -> bool:
     return path.lower().endswith(ENDINGS)
+
+
+def format_of(path: str) -> str:
+    return "json" if path.lower().endswith(".json") else "yaml"

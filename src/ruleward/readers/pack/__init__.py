@@ -1,0 +1,1 @@
+"""Business Semantic Packs and their companion records, in JSON or YAML."""
