@@ -144,7 +144,17 @@ def test_what_cannot_be_resolved_is_left_open_and_draws_no_error(project, body, 
     project.write({"main.go": host(body, declarations, '"gorm.io/gorm"')})
     assert "O is left open" in project.run("grl", "bindings", "-o", "b.yaml").err
     project.write({"a.grl": "rule A { when O.Field > 1 then O.Anything(1); }"})
-    assert project.run("grl", "check", "--deep", "--bindings", "b.yaml").code == 0
+    run = project.run("grl", "check", "--deep", "--bindings", "b.yaml")
+    assert (run.code, "O is open in the bindings" in run.out) == (0, True)
+
+
+@pytest.mark.parametrize("path", ["../shop", "example.com/any/shop"])
+def test_imports_are_followed_without_a_module_file(tmp_path, path):
+    files = {
+        "cmd/main.go": host('facts.Add("O", &shop.Order{})', "", f'"{path}"'),
+        "shop/order.go": f"package shop\n{ORDER}",
+    }
+    assert list(derive(Repo(tmp_path), files)["bindings"]["O"]) == ["Pay"]
 
 
 def test_a_name_with_two_types_allows_the_calls_of_either_but_not_of_a_test_double(project):
@@ -193,5 +203,6 @@ def test_bindings_written_by_hand_are_not_lost(project):
 
 def test_declarations_that_refer_to_themselves_end(project):
     declarations = "type A = B\ntype B = A\ntype C D\ntype D C\nvar x = y\nvar y = x\n"
-    body = 'facts.Add("A", &A{})\nfacts.Add("C", &C{})\nfacts.Add("X", x)'
-    assert derive(project, {"main.go": host(body, declarations)})["open"] == ["A", "C", "X"]
+    declarations += "".join(f"type M{n} = map[M{n + 1}]M{n + 1}\n" for n in range(40))
+    body = 'facts.Add("A", &A{})\nfacts.Add("C", &C{})\nfacts.Add("M", M0{})\nfacts.Add("X", x)'
+    assert derive(project, {"main.go": host(body, declarations)})["open"] == ["A", "C", "M", "X"]

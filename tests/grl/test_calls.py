@@ -18,6 +18,7 @@ bindings:
     Scale: {params: [float64], returns: float64}
     Extend: {params: [int]}
     Move: {params: [Stage]}
+    Assign: {params: [Person]}
     Tell: {params: [fmt.Stringer]}
     Owner: {args: 0, returns: "*Person"}
     Fetch: {args: 0, returns: "(string, error)"}
@@ -123,6 +124,8 @@ def test_working_calls_draw_nothing_even_in_deep_mode(lint, statements):
         ("Log(Loan.Months);", "Log's argument 1 must be string, not int"),
         ("Loan.Extend(3);", "Loan.Extend's argument 1 must be int, not int64 (3)"),
         ("Loan.Move('open');", "Loan.Move's argument 1 must be Stage, not string ('open')"),
+        ("Loan.Assign('x');", "Loan.Assign's argument 1 must be Person, not string"),
+        ("ContainsStr('a', 'b');", "ContainsStr's argument 1 must be []string, not string"),
         ("Loan.Stage.Contains(1);", "Loan.Stage.Contains's argument 1 must be string, not int64 (1)"),
         ("Loan.Owner().Renam('a');", "Loan.Owner() (*Person) has no method Renam (did you mean Rename?)"),
         ("Loan.Agent.Rename('a');", "Loan.Agent.Rename has a pointer receiver"),

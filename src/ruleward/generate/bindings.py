@@ -153,13 +153,8 @@ def _types_reached(program: Program, facts: list[Surface]) -> tuple[Surface, ...
 def _marked(method: Method, old: Method | None) -> Method:
     if old is None:
         return method
-    return method._replace(
-        path=old.path, deprecated=method.deprecated or old.deprecated or _bare(method, old)
-    )
-
-
-def _bare(*methods: Method) -> str | None:
-    return "" if any(method.deprecated == "" for method in methods) else None
+    deprecated = method.deprecated if method.deprecated or old.deprecated is None else old.deprecated
+    return method._replace(path=old.path, deprecated=deprecated)
 
 
 def _entries(bindings: Bindings) -> dict[str, object]:

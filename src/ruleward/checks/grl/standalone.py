@@ -10,7 +10,7 @@ from ruleward.checks.grl.lint import lint_file, missing_bindings, unchecked_note
 from ruleward.checks.grl.values import Types
 from ruleward.model.errors import CannotCheck, Unreadable
 from ruleward.model.findings import Evidence
-from ruleward.model.grl import Bindings, Diagnostic, GrlFile, RuleSet, SetResult
+from ruleward.model.grl import Bindings, Diagnostic, GrlFile, GrlRule, RuleSet, SetResult
 from ruleward.model.limits import FILE_BYTES
 from ruleward.model.source import Source
 from ruleward.readers.common.nearest import nearest
@@ -40,10 +40,12 @@ def lint_paths(
         siblings = _Siblings(home, rule_set, files, named)
         around = Surroundings(types(bindings_file), is_deep, siblings)
         diagnostics = [each for path in files for each in _lint(path, siblings.files[path], around)]
-        rules = sum(len(file.rules) for file in siblings.files.values() if isinstance(file, GrlFile))
+        rules = [rule for file in siblings.files.values() if isinstance(file, GrlFile) for rule in file.rules]
         located = rule_set._replace(folder=_folder(home, rule_set))
-        results.append(SetResult(located, tuple(map(shown, files)), rules, tuple(diagnostics), bindings_file))
-        notes += [] if bindings_file else [unchecked_note(is_deep)]
+        results.append(
+            SetResult(located, tuple(map(shown, files)), len(rules), tuple(diagnostics), bindings_file)
+        )
+        notes += _open_notes(rules, around.types) if bindings_file else [unchecked_note(is_deep)]
     return results, sorted(set(notes))
 
 
@@ -109,6 +111,12 @@ def _only(scope: str, sets: _Sets) -> _Sets:
         fix = f"Did you mean {meant}?" if meant else f"Choose one of: {', '.join(names[:20])}."
         raise CannotCheck(f"there is no rule set named {scope}", fix)
     return chosen
+
+
+def _open_notes(rules: list[GrlRule], types: Types) -> list[str]:
+    used = {chain.steps[0].name for rule in rules for chain in rule.chains}
+    names = (name for name, fact in types.facts.items() if fact.open and name in used)
+    return [f"{name} is open in the bindings, so a member that it lacks is not reported." for name in names]
 
 
 def _folder(home: Home, rule_set: RuleSet) -> str:

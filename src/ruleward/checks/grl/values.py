@@ -52,8 +52,8 @@ class Types:
             return False
         if param == builtins.TEXT:
             return self.underlying(given) != "string"
-        # Any other name may be an interface that the argument implements.
-        concrete = self.underlying(param) in SCALARS or self.is_collection(param)
+        # A type with no known shape may be an interface that the argument implements.
+        concrete = (members := self.members(param)) is not None and members.fields is not None
         return param != given and (concrete or param == "time.Time" or param.startswith("*"))
 
     def _surface(self, type_: str) -> Surface | None:

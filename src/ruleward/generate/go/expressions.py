@@ -54,8 +54,9 @@ def _apply(program: Program, meaning: Meaning, move: Move, detail: str) -> Meani
 
 
 def _global(program: Program, package: Package, name: str, depth: int) -> Meaning | None:
-    meanings = {evaluate(program, *variable, depth + 1) for variable in package.variables.get(name, ())}
-    meanings |= {
+    if variables := package.variables.get(name):
+        return evaluate(program, *variables[0], depth + 1) if len(variables) == 1 else Meaning()
+    meanings = {
         Meaning(results=full_signature(program, context, function).results)
         for context, function in package.methods.get("", ())
         if function.signature.name == name

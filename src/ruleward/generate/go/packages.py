@@ -17,6 +17,7 @@ from ruleward.repo.files import read_file
 _PREDECLARED = SCALARS | {"any", "error", "map"}
 _NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)?")
 _DEEPEST = 20
+_LONGEST = 200  # aliases of aliases can double a type's spelling with each step
 
 
 class Package:
@@ -58,6 +59,7 @@ class Program:
         self._folders: dict[str, list[Package]] = {}
         self._labelled: dict[str, Package] = {}
         self._imported: dict[tuple[str, str], Package] = {}
+        self._aliases: dict[str, str] = {}
         self._foreign: dict[str, Package] = {"time": self._new_package("time")}
 
     def packages_in(self, folder: str) -> list[Package]:
@@ -109,7 +111,11 @@ class Program:
             return written if written in _PREDECLARED else UNKNOWN
         full = f"{package.label}.{name}"
         if (declared := self.declaration(full)) and declared[1].kind == "alias":
-            return self.qualify(declared[0], declared[1].target, depth + 1)
+            if full not in self._aliases:
+                self._aliases[full] = UNKNOWN  # for an alias that leads back to itself
+                target = self.qualify(declared[0], declared[1].target, depth + 1)
+                self._aliases[full] = target if len(target) <= _LONGEST else UNKNOWN
+            return self._aliases[full]
         return full
 
     def _import(self, context: Context, path: str) -> Package:
@@ -127,8 +133,9 @@ class Program:
         own = _module_of(importer)
         modules = self._modules | dict([own] if own else [])
         steps = path.split("/")
-        if ".." in steps:
-            return None
+        if "." in steps or ".." in steps:  # never followed out of the folders that were given
+            folder = os.path.normpath(os.path.join(importer, path))
+            return folder if folder in self._known_folders else None
         for length in range(len(steps), 0, -1):
             if root := modules.get("/".join(steps[:length])):
                 folder = os.path.join(root, *steps[length:])
