@@ -26,10 +26,13 @@ Layer = Literal[
 
 class Symbol(NamedTuple):
     name: str  # qualified within its file: "Order.cancel", "LIMIT", a Go method as "Order.Cancel"
-    kind: Literal["function", "class", "enum", "constant", "field"]
+    kind: Literal[
+        "function", "class", "enum", "constant", "field", "statement"
+    ]  # the last is code outside them
     line: int  # of its first decorator or annotation
     end_line: int
     reads: tuple[str, ...] = ()  # the names, other than locals, that it reads or calls: "limits.MAX"
+    value: str = ""  # the form of a constant's value, where that is a literal
 
 
 class Member(NamedTuple):
@@ -62,27 +65,18 @@ class Note(NamedTuple):
     symbol: str  # what it is attached to or stands in; "" at the top level
 
 
-class Decision(NamedTuple):
-    """One piece of logic, in a form that layout, comments, types and messages do not alter."""
-
-    kind: Kind
-    symbol: str  # "" at the top level
-    line: int
-    text: str  # as written, on one line
-    form: str  # what is compared
-    context: str = ""  # the form of what surrounds it, where that is part of its meaning
-    layer: Layer | None = None  # where the code itself shows it: SQL in a string, a route, markup
-    minor: bool = False  # plumbing, which counts only where it replaces or is replaced by something alike
-
-
 class CodeFile(NamedTuple):
     symbols: tuple[Symbol, ...] = ()
     enums: tuple[Enumeration, ...] = ()
     reasons: tuple[ReasonCode, ...] = ()
     notes: tuple[Note, ...] = ()
-    decisions: tuple[Decision, ...] = ()
     imports: tuple[tuple[str, str, str], ...] = ()  # the local name, the module, and the name there
     broken_at: int = 0  # the first line that does not parse; 0 when all of it does
+
+
+class Scan(NamedTuple):
+    ids: tuple[str, ...]  # whatever in the file may be a rule's id
+    generated: bool  # a tool wrote it, so its source is what a change should be judged by
 
 
 class CodeClaim(NamedTuple):

@@ -1,0 +1,1 @@
+"""Application code and SQL, as trees that read the same in every language."""

@@ -1,0 +1,246 @@
+"""Python."""
+
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from ruleward.readers.code import lowering as common
+from ruleward.readers.code.lowering import Definition, Import, Lowering, name_of, of_type, parts
+from ruleward.readers.code.tree import NOTHING, TRUE, Span, Tree, call
+from ruleward.readers.code.words import is_shouted
+from ruleward.readers.common.syntax import line_of, text_of, walk
+
+_ENUM_BASES = ("Enum", "Flag", "Choices")
+_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+
+
+def _define(node: Node) -> Iterable[Definition | Node] | None:
+    defined = node.child_by_field_name("definition") or node
+    if defined.type == "function_definition":
+        return [Definition(name_of(defined), "function", node, lambda low: _function(low, defined))]
+    if defined.type == "class_definition":
+        return [_class(node, defined)]
+    if node.type in _IMPORTS:
+        return []
+    if node.type == "string":  # of a Literal
+        name = text_of(node).strip("'\"")
+        return [Definition(name, "constant", node, lambda low: common.holder(name, [], low(node), node))]
+    statement = parts(node)[0] if node.type == "expression_statement" else node
+    target = statement.child_by_field_name("left")
+    if statement.type in ("assignment", "type_alias_statement") and target and text_of(target).isidentifier():
+        return [_variable(node, statement, text_of(target))]
+    return [] if statement.type in ("string", "pass_statement", "ellipsis") else None
+
+
+def _class(node: Node, defined: Node) -> Definition:
+    bases = parts(defined.child_by_field_name("superclasses"))
+    is_enum = any(text_of(base).endswith(_ENUM_BASES) for base in bases)
+
+    def lower(low: Lowering) -> Tree:
+        inherited = [common.mark(low(base), base) for base in bases]
+        return Tree("block", "", [*_marks(low, defined), *inherited], node)
+
+    members = parts(defined.child_by_field_name("body"))
+    return Definition(name_of(defined), "enum" if is_enum else "class", node, lower, members)
+
+
+def _variable(node: Node, statement: Node, name: str) -> Definition:
+    value = statement.child_by_field_name("right")
+    if text_of(value).removeprefix("typing.").startswith("Literal[") and value:
+        members = [child for child in walk(value) if child.type == "string"]
+        return Definition(name, "enum", node, lambda low: NOTHING, members)
+
+    def lower(low: Lowering) -> Tree:
+        # Annotated[int, Field(le=5)] is more than a type.
+        annotation = statement.child_by_field_name("type")
+        calls = [child for child in walk(annotation) if child.type == "call"] if annotation else []
+        return common.holder(name, [common.mark(low(child), child) for child in calls], low(value), statement)
+
+    top = node.parent is not None and node.parent.type == "module"
+    return Definition(name, "constant" if top or is_shouted(name) else "field", node, lower)
+
+
+def _imports(root: Node) -> Iterator[Import]:
+    for node in of_type(root, *_IMPORTS):
+        module = name_of(node, "module_name")
+        if of_type(node, "wildcard_import"):
+            yield "*", module, "*"
+        for item in node.children_by_field_name("name"):
+            name = name_of(item) or text_of(item)
+            local = name_of(item, "alias") or name
+            yield (local, module, name) if module else (local, name, "")
+
+
+def _marks(low: Lowering, defined: Node) -> list[Tree]:
+    outer = defined.parent if defined.parent and defined.parent.type == "decorated_definition" else None
+    return [common.mark(common.inner(low, node), node) for node in of_type(outer, "decorator")]
+
+
+def _function(low: Lowering, node: Node) -> Tree:
+    head = [_parameter(low, child) for child in parts(node.child_by_field_name("parameters"))]
+    head = [tree for tree in head if tree.value not in ("self", "cls", "")]
+    return common.function([*_marks(low, node), *head], low.field(node, "body"), node)
+
+
+def _parameter(low: Lowering, node: Node) -> Tree:
+    name = node.child_by_field_name("name") or next((n for n in walk(node) if n.type == "identifier"), None)
+    return Tree("param", text_of(name), low.all(node.children_by_field_name("value")), node)
+
+
+def _name(low: Lowering, node: Node) -> Tree:
+    name = text_of(node)
+    return Tree("name", "this" if name in ("self", "cls") else name, at=node)
+
+
+def _string(low: Lowering, node: Node) -> Tree:
+    pieces = [
+        low.field(child, "expression")
+        if child.type == "interpolation"
+        else Tree("str", common.unescaped(text_of(child)), at=child)
+        for child in of_type(node, "string_content", "interpolation")
+    ]
+    return common.joined(pieces, node)
+
+
+def _statement(low: Lowering, node: Node) -> Tree:
+    tree = common.inner(low, node)
+    return NOTHING if tree.op == "str" else tree
+
+
+def _call(low: Lowering, node: Node) -> Tree:
+    given = node.child_by_field_name("arguments")
+    arguments = low.kids(given) if given and given.type == "argument_list" else [low(given)]
+    return Tree("call", "", [low.field(node, "function"), *arguments], node)
+
+
+def _comparison(low: Lowering, node: Node) -> Tree:
+    operands = [low(child) for child in parts(node)]
+    signs = [" ".join(text_of(sign).split()) for sign in node.children_by_field_name("operators")]
+    tests = [common.operation(sign, operands[at : at + 2], node) for at, sign in enumerate(signs)]
+    return common.any_of("and", tests, node)
+
+
+def _if(low: Lowering, node: Node) -> Tree:
+    tree = NOTHING
+    for arm in reversed([node, *node.children_by_field_name("alternative")]):
+        if arm.type == "else_clause":
+            tree = low(arm)
+        else:
+            tree = Tree("if", "", [low.field(arm, "condition"), low.field(arm, "consequence"), tree], arm)
+    return tree
+
+
+def _conditional(low: Lowering, node: Node) -> Tree:
+    value, test, otherwise = [*map(low, parts(node)), NOTHING, NOTHING][:3]
+    return Tree("cond", "", [test, value, otherwise], node)
+
+
+def _for(low: Lowering, node: Node) -> Tree:
+    each = common.loop(node, low.field(node, "body"), low.field(node, "left"), low.field(node, "right"))
+    return Tree("block", "", [each, low.field(node, "alternative")], node)
+
+
+def _try(low: Lowering, node: Node) -> Tree:
+    handlers = [block for clause in of_type(node, "except_clause") for block in of_type(clause, "block")]
+    return common.attempt(low, node, handlers, of_type(node, "else_clause", "finally_clause"))
+
+
+def _match(low: Lowering, node: Node) -> Tree:
+    subject, tree = low.field(node, "subject"), NOTHING
+    for case in reversed(of_type(node.child_by_field_name("body"), "case_clause")):
+        tests = [_pattern(low, subject, pattern) for pattern in of_type(case, "case_pattern")]
+        test = common.any_of("and", [*tests, *low.all(case.children_by_field_name("guard"))])
+        tree = Tree("if", "", [test, low.field(case, "consequence"), tree], case)
+    return tree
+
+
+def _pattern(low: Lowering, subject: Tree, node: Node) -> Tree:
+    if node.type in ("case_pattern", "union_pattern"):
+        return common.any_of("or", [_pattern(low, subject, child) for child in parts(node)], node)
+    if node.type == "dotted_name" and len(parts(node)) == 1:  # a bare name captures
+        return TRUE
+    return Tree("bin", "==", [subject, low(node)], Span(line_of(node), f"case {text_of(node)}"))
+
+
+def _dotted(low: Lowering, node: Node) -> Tree:
+    first, *rest = parts(node)
+    tree = low(first)
+    for child in rest:
+        tree = Tree("attr", text_of(child), [tree], node)
+    return tree
+
+
+def _comprehension(low: Lowering, node: Node) -> Tree:
+    tree = NOTHING
+    names: list[Tree] = []
+    for clause in of_type(node, "for_in_clause", "if_clause"):
+        if clause.type == "if_clause":
+            tree = common.each(tree, "filter", Tree("list", "", names), low(clause), clause)
+            continue
+        over = low.field(clause, "right")
+        tree = common.each(tree, "flatMap", Tree("list", "", names), over, clause) if names else over
+        names = [*names, low.field(clause, "left")]
+    return common.each(tree, "map", Tree("list", "", names), low.field(node, "body"), node)
+
+
+def _assignment(low: Lowering, node: Node) -> Tree:
+    value = low.field(node, "right")
+    return NOTHING if value is NOTHING else common.declared(low.field(node, "left"), value, node)
+
+
+def _named(low: Lowering, node: Node) -> Tree:
+    name = node.child_by_field_name("name")
+    return common.declared(low(name), low.field(node, "value"), node)
+
+
+def _nested(low: Lowering, node: Node) -> Tree:
+    return common.declared(Tree("name", name_of(node)), _function(low, node), node)
+
+
+_HANDLERS: dict[str, common.Handler] = {
+    **common.COMMON,
+    **dict.fromkeys((*_IMPORTS, "pass_statement", "global_statement", "nonlocal_statement"), common.ignored),
+    **dict.fromkeys(("list", "tuple", "set", "expression_list", "pattern_list"), common.holding("list")),
+    **dict.fromkeys(("list_comprehension", "set_comprehension", "generator_expression"), _comprehension),
+    **dict.fromkeys(("await", "if_clause", "list_splat", "dictionary_splat", "as_pattern"), common.inner),
+    **dict.fromkeys(("with_statement", "with_clause", "with_item"), common.holding("block")),
+    "dictionary_comprehension": _comprehension,
+    "tuple_pattern": common.holding("list"),
+    "identifier": _name,
+    "dotted_name": _dotted,
+    "integer": common.numeral,
+    "float": common.numeral,
+    "none": common.fixed("null"),
+    "string": _string,
+    "concatenated_string": lambda low, node: Tree("text", "", low.kids(node), node),
+    "attribute": common.member("object", "attribute"),
+    "subscript": common.indexed("value", "subscript"),
+    "call": _call,
+    "keyword_argument": lambda low, node: Tree("kw", name_of(node), [low.field(node, "value")], node),
+    "dictionary": common.holding("map"),
+    "pair": lambda low, node: common.entry(low.field(node, "key"), low.field(node, "value"), node),
+    "binary_operator": common.binary,
+    "boolean_operator": common.binary,
+    "comparison_operator": _comparison,
+    "not_operator": common.unary,
+    "unary_operator": common.unary,
+    "conditional_expression": _conditional,
+    "lambda": _function,
+    "named_expression": _named,
+    "assignment": _assignment,
+    "augmented_assignment": common.assigning,
+    "expression_statement": _statement,
+    "if_statement": _if,
+    "else_clause": common.only("body"),
+    "match_statement": _match,
+    "for_statement": _for,
+    "try_statement": _try,
+    "raise_statement": lambda low, node: Tree("throw", "", low.kids(node)[:1], node),
+    "assert_statement": common.assertion,
+    "delete_statement": lambda low, node: call("delete", *low.kids(node), at=node),
+    "function_definition": _nested,
+    "decorated_definition": common.only("definition"),
+    "class_definition": common.only("body"),
+}
+
+LANGUAGE = common.Language(_HANDLERS, _define, _imports)

@@ -1,0 +1,77 @@
+"""One SQL predicate or value, parsed by sqlglot and lowered to a `Tree`."""
+
+from collections.abc import Mapping
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from ruleward.readers.code.tree import NULL, Tree, call, number
+
+_OPERATORS = {
+    "and": "and",
+    "or": "or",
+    "eq": "==",
+    "is": "==",
+    "neq": "!=",
+    "gt": ">",
+    "gte": ">=",
+    "lt": "<",
+    "lte": "<=",
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "div": "/",
+    "mod": "%",
+}
+_SEEN_THROUGH = frozenset({"paren", "cast", "alias"})
+_DEPTH = 80
+
+
+def parse_term(text: str, tables: Mapping[str, str]) -> Tree | None:
+    """None for what is no whole expression. `tables` gives the table behind each alias."""
+    try:
+        return _lower(sqlglot.parse_one(text, into=exp.Condition), tables, 0)
+    except (SqlglotError, RecursionError, ValueError):
+        return None
+
+
+def _lower(node: "exp.Expr", tables: Mapping[str, str], depth: int) -> Tree:
+    if depth > _DEPTH:
+        raise ValueError("too deep to compare as a tree")
+    if (leaf := _leaf(node, tables)) is not None:
+        return leaf
+    kids = [_lower(child, tables, depth + 1) for child in node.iter_expressions()]
+    if node.key in _SEEN_THROUGH:
+        return kids[0]
+    tree = _combined(node, kids)
+    return Tree("not", "", [tree]) if node.args.get("negate") else tree
+
+
+def _leaf(node: "exp.Expr", tables: Mapping[str, str]) -> Tree | None:
+    if isinstance(node, exp.Column):
+        owner = [Tree("name", tables.get(node.table, node.table))]
+        return Tree("attr", node.name, owner) if node.table else Tree("name", node.name)
+    if isinstance(node, exp.Literal):
+        return Tree("str", node.name) if node.is_string else number(node.name)
+    if isinstance(node, exp.Boolean):
+        return Tree("bool", "true" if node.this else "false")
+    if isinstance(node, exp.Var | exp.Identifier):
+        return Tree("name", node.name.lower().removesuffix("s"))  # DAY and DAYS are one unit
+    if isinstance(node, exp.Subquery | exp.Select | exp.Placeholder):
+        return Tree("local", "?")
+    return NULL if isinstance(node, exp.Null) else None
+
+
+def _combined(node: "exp.Expr", kids: list[Tree]) -> Tree:
+    if node.key in _OPERATORS and len(kids) == 2:
+        return Tree("bin", _OPERATORS[node.key], kids)
+    if node.key == "not":
+        return Tree("not", "", kids)
+    if node.key == "between":
+        return Tree("bin", "and", [Tree("bin", ">=", kids[:2]), Tree("bin", "<=", [kids[0], kids[2]])])
+    if node.key == "in":
+        return Tree("bin", "in", [kids[0], Tree("list", "", kids[1:])])
+    if node.key == "coalesce":
+        return Tree("bin", "??", kids)
+    return call(node.name.lower() if isinstance(node, exp.Anonymous) else node.key, *kids)
