@@ -21,3 +21,8 @@ class Lock(NamedTuple):
     pins: tuple[Pin, ...] = ()
     acknowledgements: tuple[Acknowledgement, ...] = ()
     conflict_at: int = 0  # the line of the first conflict marker; both sides' entries are kept
+
+    def below(self, scope: str) -> "Lock":
+        """With paths from the repository's root; the file gives them from its own folder."""
+        pins = (pin._replace(path=scope + pin.path) for pin in self.pins)
+        return self._replace(pins=tuple(pins)) if scope else self

@@ -7,6 +7,8 @@ Polarity = Literal["require", "forbid", "permit"]
 State = Literal["active", "draft", "retired"]
 Comparison = Literal["<", "<=", ">", ">=", "==", "!="]
 
+UNREADY = "its document is not ready to be gated"
+
 
 class Threshold(NamedTuple):
     """A limit as the sentence words it, before any negation of the modal is applied.
@@ -54,8 +56,12 @@ class Rule(NamedTuple):
     author_id: str | None = None
     aliases: tuple[str, ...] = ()  # the ids of the duplicates that were merged into it
     also_at: tuple[Place, ...] = ()
-    item: str = ""  # the id of its whole sentence or item, when that is neither `id` nor `parent`
+    item: str = ""  # the id of its whole sentence or item, when it is one part of that
     numbered: bool = False  # the catalog gave the id, or the number after its group's id
     pinned: bool = True  # false for a generated id that the lock does not hold yet
     filtered: str = ""  # why it was set aside as ambiguous or unready; "" for a rule of the catalog
     story: str = ""  # the user story that it serves, if the document gives one
+
+    @property
+    def gated(self) -> bool:
+        return self.state == "active" and not self.filtered

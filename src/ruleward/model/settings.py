@@ -33,7 +33,7 @@ class Settings(NamedTuple):
     """Paths and globs here start at the repository's root, though the file gives them from its folder."""
 
     path: str = ""  # the config file; "" when there is none
-    domain: Domain = "general"
+    domain: Domain | None = None
     domains: tuple[tuple[str, Domain], ...] = ()  # folders with a vibeflow.config.json, deepest first
     risk_tolerance: RiskTolerance = "medium"
     inherited: Literal["block", "warn"] = "block"
@@ -48,6 +48,10 @@ class Settings(NamedTuple):
     cobol: CobolSettings = CobolSettings()
     semantics: str = ""
     generate: str = ""  # the `generate` section as JSON, for `ruleward tests`
+
+    def domain_of(self, path: str) -> Domain:
+        nearest = (domain for folder, domain in self.domains if path.startswith(folder))
+        return self.domain or next(nearest, "general")
 
 
 class Layout(NamedTuple):

@@ -72,7 +72,7 @@ class Cache:
         return _unseal(rows[0][0]) if rows else None
 
     def save_rows(self, tree: str, rows: Iterable[StoredRow], replace: bool) -> None:
-        """Moves the known tree on. SQLite refuses if another run wrote first, and then that run's state stands."""
+        """Moves the known tree on, unless another run wrote first: SQLite then refuses."""
         with self._writing():
             if replace:
                 self._db.execute("DELETE FROM rows")
@@ -126,7 +126,7 @@ class Cache:
 
 
 def open_cache(folder: str) -> Cache | None:
-    path = os.path.join(folder, f"cache-{_code_version()}.sqlite")
+    path = os.path.join(folder, f"cache-{code_version()}.sqlite")
     try:
         if not os.path.exists(path):
             os.makedirs(folder, exist_ok=True)
@@ -146,7 +146,7 @@ def discard(path: str) -> None:
 
 
 @cache
-def _code_version() -> str:
+def code_version() -> str:
     """Names this code and its parsers. The version number would not do: hooks install from any commit."""
     checksum = 0
     for folder, folders, files in os.walk(os.path.dirname(os.path.dirname(__file__))):

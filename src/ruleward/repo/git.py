@@ -71,7 +71,7 @@ class Git(NamedTuple):
             return commit
         raise CannotCheck(
             f"`{base}` and `{head}` share no commit in this clone",
-            "If it is shallow, run `git fetch --unshallow`; otherwise give `--base` the branch that this one left.",
+            "If it is shallow, run `git fetch --unshallow`; otherwise name another base.",
         )
 
     def default_branch(self) -> str | None:

@@ -7,14 +7,19 @@ from functools import cache
 # Folders of other people's code, whose documents and tests are not this project's.
 VENDORED = frozenset(
     {".git", ".hg", ".nox", ".terraform", ".tox", ".venv", ".yarn", "__pycache__", "bower_components"}
-    | {"node_modules", "site-packages", "third-party", "third_party", "vendor", "vendored", "venv"}
+    | {"node_modules", "site-packages", "third-party", "third_party", "vendored", "venv"}
 )
+_OWN = frozenset("app features prd requirements spec specs src test tests".split())
 _GLOB_PARTS = re.compile(r"\*\*/|\*+|\?|\[!?[^\]\[]+\]|\{[^{}]*\}|.", re.S)
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", "?": "[^/]"}
 
 
 def is_vendored(path: str) -> bool:
-    return not VENDORED.isdisjoint(path.lower().split("/")[:-1])
+    """`vendor` is also a business word, and is read as one below a folder of the project's own."""
+    folders = path.lower().split("/")[:-1]
+    if "vendor" in folders and _OWN.isdisjoint(folders[: folders.index("vendor")]):
+        return True
+    return not VENDORED.isdisjoint(folders)
 
 
 def folder_of(path: str) -> str:
@@ -28,8 +33,8 @@ def matches(path: str, globs: Iterable[str]) -> bool:
 
 
 def literal(path: str) -> str:
-    """A glob for exactly this path, as in a folder named `[locale]`."""
-    return re.sub(r"[*?{]|\[(?=[^\]]*\])", r"[\g<0>]", path).replace("[[]", "?")
+    """A glob for this path, even if it has a folder named `[locale]`."""
+    return re.sub(r"[*{\[]", "?", path)
 
 
 @cache

@@ -31,13 +31,20 @@ class Structured:
             location = location[:-1]
         return self._lines.get(location, 1)
 
+    def problems(self, model: type[BaseModel]) -> list[tuple[int, str]]:
+        """The line and cause of each bad field."""
+        try:
+            model.model_validate({} if self.value is None else self.value)
+        except ValidationError as error:
+            return sorted({(self.line(*item["loc"]), _describe(item, model)) for item in error.errors()})
+        return []
+
     def validate(self, model: type[Model]) -> Model:
         """Raises one error that lists every bad field."""
         try:
             return model.model_validate({} if self.value is None else self.value)
-        except ValidationError as error:
-            problems = [(self.line(*item["loc"]), _describe(item, model)) for item in error.errors()]
-        problems = sorted(set(problems))
+        except ValidationError:
+            problems = self.problems(model)
         more = "".join(f"\n  line {line}: {cause}" for line, cause in problems[1:20])
         fix = "Correct these entries." if more else "Correct or remove this entry."
         raise Unreadable(problems[0][1] + more, fix, problems[0][0])
@@ -56,7 +63,7 @@ def load_yaml(data: bytes) -> Structured:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         fix = "Correct the YAML: indent with spaces, and quote a value that holds `: ` or starts with `*`."
         raise Unreadable(f"not valid YAML: {error.problem}", fix, line) from None
-    except (yaml.YAMLError, ValueError) as error:  # ValueError: a date that is no date
+    except (yaml.YAMLError, ValueError) as error:
         raise Unreadable(f"not valid YAML: {str(error).splitlines()[0]}", "Correct that value.") from None
 
 
@@ -116,8 +123,7 @@ def _index(root: yaml.Node | None) -> dict[Location, int]:
             continue
         seen.add(id(node))
         if isinstance(node, yaml.ScalarNode):
-            if not node.style and len(node.value) > 1 and _SMART_QUOTES.get(node.value[0]) == node.value[-1]:
-                node.value = node.value[1:-1]
+            _mend(node)
             continue
         for number, item in enumerate(node.value):
             key, value = item if isinstance(node, yaml.MappingNode) else (item, item)
@@ -128,6 +134,17 @@ def _index(root: yaml.Node | None) -> dict[Location, int]:
             lines[entry] = key.start_mark.line + 1
             stack.append((entry, value))
     return lines
+
+
+def _mend(node: yaml.ScalarNode) -> None:
+    if not node.style and len(node.value) > 1 and _SMART_QUOTES.get(node.value[0]) == node.value[-1]:
+        node.value = node.value[1:-1]
+    if node.tag.endswith(":timestamp"):
+        try:
+            yaml.constructor.SafeConstructor().construct_yaml_timestamp(node)
+        except (ValueError, AttributeError):
+            line = node.start_mark.line + 1
+            raise Unreadable(f"{node.value} is not a date", "Give a real day, as YYYY-MM-DD.", line) from None
 
 
 def _describe(error: Any, model: type[BaseModel]) -> str:
