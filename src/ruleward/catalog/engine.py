@@ -34,7 +34,7 @@ class Stage(NamedTuple):
 Place = tuple[str, str]  # a table's name and a key
 
 _INPUT = "--"  # in place of a stage's number, as the owner of rows that no stage made
-_WROTE = Table("(wrote)", Place)  # by owner: where its rows are, its look-ups included
+_WROTE = Table("(wrote)", tuple[str, str])  # by owner: where its rows are, its look-ups included
 _LOOKED_UP = "?"  # before a table's name: who looked each key up
 
 
@@ -61,7 +61,8 @@ class Engine:
                 self._due[number].update(keys)
 
     def run(self) -> None:
-        for self._running, stage in enumerate(self._stages):
+        for number, stage in enumerate(self._stages):
+            self._running = number
             keys = sorted(self._due[self._running])
             present = dict.fromkeys(key for key in keys if any(self._view.owners(t, key) for t in stage.over))
             if stage.ahead and len(present) > 1:

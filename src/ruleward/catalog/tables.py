@@ -7,6 +7,7 @@ from ruleward.model.errors import Problem
 from ruleward.model.findings import Finding
 from ruleward.model.lock import Pin
 from ruleward.model.rules import Rule
+from ruleward.model.source import Source
 from ruleward.model.tests import Link
 from ruleward.model.verdict import Acknowledgement
 
@@ -27,6 +28,19 @@ class Citation(NamedTuple):
 
     rules: tuple[str, ...]
     link: Link
+    pinned: bool  # false if it relies on a generated id that the lock does not hold
+
+
+class Stray(NamedTuple):
+    """A citation that links nothing."""
+
+    outcome: str  # "ambiguous", "orphan" or "unread"
+    text: str
+    key: str
+    names: tuple[Name, ...]
+    line: int
+    quote: str
+    source: Source
 
 
 SCOPES = Table("scope", str)  # by scope: itself, so that a stage can run once for each
@@ -38,11 +52,12 @@ PINS = Table("pin", Pin)  # by path: the lock's entries for a file
 ACKS = Table("ack", Acknowledgement)  # by scope
 
 STATED = Table("stated", Rule)  # by path: a file's rules before qualifying, merging and hints
+OWN_IDS = Table("own-id", str)  # by path: the id of a document itself
 RULES = Table("rule", Rule)  # by scoped parent id: a family, draft, retired and filtered rules too
 NAMES = Table("name", Name)  # by scoped `ids.id_key`
 CITATIONS = Table("citation", Citation)  # by scoped parent id
+STRAYS = Table("stray", Stray)  # by path
 SCENARIOS = Table("scenario", tuple[str, str])  # by scoped parent id: a rule's id and a scenario's
-TALLY = Table("tally", bool)  # by scoped kind of rule; only ever counted
 
 
 def report(finding: Finding) -> Row:

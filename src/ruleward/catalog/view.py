@@ -58,6 +58,7 @@ class View:
         self.changed: dict[str, dict[str, Cell]] = {}  # by table and key; an empty tuple deletes
         self.reads: set[tuple[str, str]] | None = None  # collected while a stage runs
         self._merged: dict[tuple[str, str], tuple[Any, ...]] = {}
+        self._loaded: dict[tuple[str, str], Cell] = {}
 
     def get(self, table: Table[T], key: str) -> tuple[T, ...]:
         """The rows under a key, ordered by the key of the stage that gave them."""
@@ -110,22 +111,22 @@ class View:
             if (rows := tuple(row for owner in sorted(cells[key]) for row in cells[key][owner]))
         }
 
-    def count(self, table: Table[Any], key: str) -> int:
+    def count(self, table: str, key: str) -> int:
         """How many runs of stages put rows under a key, without loading them."""
-        own = self.changed.get(table.name, {}).get(key, {})
+        own = self.changed.get(table, {}).get(key, {})
         if self.parent is None:
             return sum(map(bool, own.values()))
-        if isinstance(self.parent, View):
-            below = self.parent.count(table, key)
-        else:
-            below = self.parent.count(table.name, key)
-        return below + sum(bool(rows) - self.inherits(table.name, key, owner) for owner, rows in own.items())
+        below = self.parent.count(table, key)
+        return below + sum(bool(rows) - self.inherits(table, key, owner) for owner, rows in own.items())
 
     def cell(self, table: Table[Any], key: str) -> Cell:
         if isinstance(self.parent, View):
             cell = self.parent.cell(table, key)
         elif self.parent:
-            cell = {owner: table.load(value) for owner, value in self.parent.cell(table.name, key)}
+            if (table.name, key) not in self._loaded:
+                stored = self.parent.cell(table.name, key)
+                self._loaded[table.name, key] = {owner: table.load(value) for owner, value in stored}
+            cell = self._loaded[table.name, key]
         else:
             cell = {}
         if own := self.changed.get(table.name, {}).get(key):

@@ -1,0 +1,136 @@
+"""Says which rule a token cites, where several documents use the same id."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from ruleward.catalog.companions import MAPPED, UNREAD
+from ruleward.catalog.names import FAMILIES, first_holder
+from ruleward.catalog.tables import NAMES, OWN_IDS, STATED, Name
+from ruleward.catalog.tokens import Token
+from ruleward.catalog.view import View, scoped
+from ruleward.model.ids import bare, family_of, id_key, qualifier
+
+
+class Resolved(NamedTuple):
+    outcome: Literal["rule", "scenario", "ambiguous", "orphan", "unread", "other"]
+    names: tuple[Name, ...] = ()  # what it cites; for "ambiguous" what it may; for "orphan" what it did
+    key: str = ""
+
+
+# A bare number names a document only after one of these, or at the start of a file or folder name.
+_BEFORE_A_NUMBER = ("FEATURE", "FEAT", "SPEC", "SPECS", "STORY", "EPIC", "DOC", "PRD", "SRS")
+_WRITTEN_QUALIFIER = re.compile(r"[\w./-]+[/#]$")
+
+
+def resolve(view: View, scope: str, token: Token, text: str, context: Iterable[str]) -> Resolved | None:
+    """`text` holds the token; `context` is what else stands near it, nearest first. None if it is no id."""
+    word = scoped(scope, token.keys[0].partition("-")[0])
+    families = view.get(FAMILIES, word) + (view.before.get(FAMILIES, word) if view.before else ())
+    retired: tuple[Name, ...] = ()
+    for key in token.keys if families else ():
+        names = view.get(NAMES, scoped(scope, key))
+        if rules := [name for name in names if name.targets]:
+            return _choose(view, scope, rules, token, text, context)._replace(key=key)
+        if scenarios := view.get(MAPPED, scoped(scope, key)):
+            cited = (named(view, scope, rule) for scenario in scenarios for rule in scenario.maps_to)
+            return Resolved("scenario", tuple(chain.from_iterable(cited)), key)
+        if any(not name.retired for name in names):
+            return Resolved("other", key=key)
+        if not names and view.get(UNREAD, scoped(scope, key)):
+            return Resolved("unread" if token.deliberate else "other", key=key)
+        retired = retired or names
+    key = token.keys[-1]
+    if token.deliberate and (family_of(key) in families or re.fullmatch(r"BR-\d{4}", key)):
+        return Resolved("orphan", retired, key)
+    return None
+
+
+def named(view: View, scope: str, rule_id: str) -> list[Name]:
+    """What an id means when it is given on its own, with or without a qualifier: several names if it is unclear."""
+    names = [name for name in view.get(NAMES, scoped(scope, id_key(bare(rule_id)))) if name.targets]
+    if qualifier(rule_id):
+        names = _written_for(names, qualifier(rule_id))
+    elif len(_distinct(names)) > 1:
+        names = _held_first(view, scope, names) or names
+    return _distinct(names)
+
+
+def _choose(
+    view: View, scope: str, names: list[Name], token: Token, text: str, context: Iterable[str]
+) -> Resolved:
+    written = _WRITTEN_QUALIFIER.search(text[max(0, token.start - 200) : token.start])
+    prefix = written[0][:-1] if written else ""
+    if token.text.startswith("grl:"):  # there, letter case tells rules apart
+        names = [name for name in names if bare(name.id) == token.text] or names
+    if prefix and (meant := _distinct(_written_for(names, prefix))):
+        names = meant
+    elif re.match(r"\d+-[A-Za-z]", prefix.rpartition("/")[2]):  # a numbered spec that has no such rule
+        return Resolved("orphan")
+    if len(_distinct(names)) > 1:
+        nearest = _nearest(view, names, chain([text], context), token.start)
+        names = nearest or _held_first(view, scope, names) or names
+    distinct = tuple(_distinct(names))
+    return Resolved("rule" if len(distinct) == 1 else "ambiguous", distinct)
+
+
+def _distinct(names: Iterable[Name]) -> list[Name]:
+    """Copies of one rule in several files are one name."""
+    return list({name.targets: name for name in reversed(list(names))}.values())[::-1]
+
+
+def _written_for(names: Sequence[Name], prefix: str) -> list[Name]:
+    exact = [name for name in names if qualifier(name.id).lower() == prefix.lower()]
+    return exact or [name for name in names if _spelt(prefix) in _spelt(name.path)]
+
+
+def _held_first(view: View, scope: str, names: Sequence[Name]) -> list[Name]:
+    wanted = bare(names[0].id)
+    parents = (rule.parent for rule in view.get(STATED, names[0].path) if wanted in (rule.id, rule.item))
+    holder = first_holder(view, scope, next(parents, wanted))
+    return [name for name in names if name.path == holder]
+
+
+def _nearest(view: View, names: Sequence[Name], texts: Iterable[str], offset: int) -> list[Name]:
+    """The document that the first telling text mentions; in the token's own text, the one closest before it."""
+    labels: dict[str, list[Name]] = {}
+    for name in names:
+        for label in set(_labels(view, name)):
+            labels.setdefault(label, []).append(name)
+    telling = {label: owners[0] for label, owners in sorted(labels.items()) if len(_distinct(owners)) == 1}
+    for number, text in enumerate(texts):
+        if number == 0:
+            before = _spelt(text[:offset])
+            ends = [
+                (before.rfind(label) + len(label), name) for label, name in telling.items() if label in before
+            ]
+            if ends:
+                return [max(ends)[1]]
+        spelt = _spelt(text)
+        if mentioned := _distinct(name for label, name in telling.items() if label in spelt):
+            return mentioned if len(mentioned) == 1 else []
+    return []
+
+
+def _labels(view: View, name: Name) -> Iterator[str]:
+    """How people refer to a document: `002-refunds`, "refunds", "Feature 002", `UC-003`."""
+    yield from map(_spelt, view.get(OWN_IDS, name.path))
+    parts = _spelt(qualifier(name.id)).strip("-").split("-")
+    yield f"-{'-'.join(parts)}-"
+    number = next((index for index, part in enumerate(parts[:3]) if part.isdigit()), None)
+    if number is None:
+        return
+    if title := parts[number + 1 :]:
+        yield f"-{'-'.join(title)}-"
+    if number:
+        yield f"-{'-'.join(parts[: number + 1])}-"
+    else:
+        yield from (
+            f"-{word}-{spelling}-" for word in _BEFORE_A_NUMBER for spelling in (parts[0], int(parts[0]))
+        )
+
+
+def _spelt(text: str) -> str:
+    """Its words and numbers in one spelling, with a hyphen on both sides of each."""
+    return f"-{id_key(re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text))}-"

@@ -1,0 +1,111 @@
+"""Takes the rules that files state into the catalog: shared ids qualified, duplicates merged, hints applied."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ruleward.catalog.names import DEFINITIONS, IDS, Definition, announce, first_holder, qualify
+from ruleward.catalog.pins import joint_meaning
+from ruleward.catalog.priority import find_hint, hinted
+from ruleward.catalog.tables import NAMES, RULES, STATED, Name
+from ruleward.catalog.view import Row, Table, View, scoped
+from ruleward.model.ids import bare, family_of, id_key
+from ruleward.model.rules import Rule
+from ruleward.model.source import Source
+
+
+class Saying(NamedTuple):
+    """One place that says a sentence. The least of them is the one that duplicates are merged into."""
+
+    draft: bool
+    generated: bool
+    path: str
+    position: int  # in the file's stated rules
+    id: str
+    parent: str
+
+
+SAYINGS = Table("saying", Saying)  # by scoped meaning
+
+
+def declare(source: Source, rules: Sequence[Rule]) -> Iterator[Row]:
+    """States all the rules of one file, in its order and with its own ids."""
+    families: dict[str, list[str]] = {}
+    for position, rule in enumerate(rules):
+        rule = rule if rule.scope == source.scope else rule._replace(scope=source.scope)
+        yield STATED.row(source.path, rule)
+        families.setdefault(rule.parent, []).append(rule.meaning)
+        if _merges(rule):
+            saying = Saying(
+                rule.state == "draft", not rule.author_id, source.path, position, rule.id, rule.parent
+            )
+            yield SAYINGS.row(scoped(source.scope, rule.meaning), saying)
+    for parent, meanings in families.items():
+        key = id_key(parent)
+        yield DEFINITIONS.row(scoped(source.scope, key), Definition(source.path, joint_meaning(meanings)))
+        yield IDS.row(scoped(source.scope, family_of(id_key(bare(parent)))), parent)
+    yield from announce(source.scope, families, rules=True)
+
+
+def publish(view: View, path: str) -> Iterator[Row]:
+    stated = view.get(STATED, path)
+    scope = stated[0].scope
+    prefixes = {parent: qualify(view, scope, parent, path) for parent in {rule.parent for rule in stated}}
+    names: dict[str, dict[tuple[str, str], None]] = {}
+    unpinned = set()
+    for position, rule in enumerate(stated):
+        copies = sorted(view.get(SAYINGS, scoped(scope, rule.meaning))) if _merges(rule) else []
+        if copies and (copies[0].path, copies[0].position) != (path, position):
+            prefix = qualify(view, scope, copies[0].parent, copies[0].path)
+            target = prefix + copies[0].parent, prefix + copies[0].id
+        else:
+            others = [view.get(STATED, copy.path)[copy.position] for copy in copies[1:]]
+            others = [
+                _placed(view, other, qualify(view, scope, other.parent, other.source.path))
+                for other in others
+            ]
+            final = _merged(_placed(view, rule, prefixes[rule.parent]), others)
+            yield RULES.row(scoped(scope, final.parent), final)
+            target = final.parent, final.id
+        for name in filter(None, (rule.id, rule.item, rule.parent)):
+            names.setdefault(prefixes[rule.parent] + name, {})[target] = None
+            if not rule.pinned and bare(name) != rule.author_id:
+                unpinned.add(prefixes[rule.parent] + name)
+    for name, targets in names.items():
+        entry = Name(name, path, tuple(targets), whole=len(targets) > 1, pinned=name not in unpinned)
+        yield NAMES.row(scoped(scope, id_key(bare(name))), entry)
+
+
+def _merges(rule: Rule) -> bool:
+    return rule.origin == "prose" and not rule.filtered
+
+
+def _placed(view: View, rule: Rule, prefix: str) -> Rule:
+    """With its qualifier and its hint. A hint on a bare, shared id is for the file that had the id first."""
+    own = [name for name in (rule.id, rule.item, rule.parent) if name]
+    if hints := view.settings(rule.scope).hints:
+        hint = find_hint(hints, [prefix + name for name in own])
+        if not hint and prefix and (hint := find_hint(hints, own)):
+            hint = hint if first_holder(view, rule.scope, rule.parent) in (None, rule.source.path) else None
+        if not hint and not prefix:  # a qualifier that is no longer needed still names the rule
+            folders = rule.source.path.rpartition(".")[0].split("/")
+            hint = find_hint(hints, [f"{folder}/{name}" for name in own for folder in folders])
+        rule = hinted(rule, hint) if hint else rule
+    if not prefix:
+        return rule
+    return rule._replace(
+        id=prefix + rule.id, parent=prefix + rule.parent, item=rule.item and prefix + rule.item
+    )
+
+
+def _merged(rule: Rule, others: Sequence[Rule]) -> Rule:
+    if not others:
+        return rule
+    gated = [copy for copy in (rule, *others) if copy.state == rule.state]
+    strongest = min(gated, key=lambda copy: (copy.priority_from != "hint", copy.priority))
+    return rule._replace(
+        priority=strongest.priority,
+        priority_from=strongest.priority_from,
+        priority_why=strongest.priority_why,
+        aliases=tuple(dict.fromkeys(other.id for other in others if other.id != rule.id)),
+        also_at=tuple(other.source for other in others),
+    )
