@@ -1,0 +1,195 @@
+"""Gathers the findings of a run into its report."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleward.catalog.tables import ACKS, FINDINGS, NOTES, PROBLEMS, RULES
+from ruleward.catalog.tally import is_empty, tally
+from ruleward.catalog.view import FILES, Change, View
+from ruleward.checks import verdict
+from ruleward.checks.inputs import untracked_inputs
+from ruleward.model.categories import CATEGORIES
+from ruleward.model.errors import CannotCheck
+from ruleward.model.findings import Finding
+from ruleward.model.lock import LOCK_NAME
+from ruleward.model.settings import Layout
+from ruleward.model.verdict import Acknowledgement, Report, RuleChange
+from ruleward.pipeline.advance import CHANGE_CHECKS, is_rule_source
+from ruleward.pipeline.request import Request, Target
+from ruleward.repo.config import CONFIG_NAME, VIBEFLOW_INPUTS
+from ruleward.repo.facts import load
+
+NOTHING_IS_P0 = (
+    "No rule is P0, so a missing test cannot block yet. Tag a rule `(P0)`, give it a hint under `priorities`, "
+    "or set `domain` in ruleward.yaml."
+)
+
+
+def judge(request: Request, target: Target, change: Change) -> Report:
+    head = change.head
+    scopes = scopes_in(head, target)
+    findings = findings_of(head)
+    require_catalog(head, target, findings)
+    if target.untracked is not None:
+        inputs = [scope + name for scope in scopes for name in (CONFIG_NAME, LOCK_NAME, *VIBEFLOW_INPUTS)]
+        findings += untracked_inputs(head, target.git.root, inputs, set(target.untracked))
+    layout = head.layout
+    accepted = _accepted(change, scopes)
+    if request.judges_change:
+        findings, layout = _with_change(change, findings, accepted)
+    part = layout.scope_of(target.folder)
+    findings = [
+        finding
+        for finding in findings
+        if finding.path.startswith(part)
+        and not (finding.severity == "review" and finding.fingerprint in accepted)
+    ]
+    marked = verdict.mark_inherited(findings, findings_of(change.base))
+    findings = verdict.ratchet(marked, layout) if request.judges_change else verdict.in_order(findings)
+    totals = tally(head, scopes)
+    notes = [note for scope in scopes for note in dict.fromkeys(head.get(NOTES, scope))]
+    notes += _budget_notes(findings, layout)
+    notes += [] if request.judges_change else _ratchet_notes(marked, layout)
+    notes += [NOTHING_IS_P0] if totals.rules and not totals.p0 else []
+    return Report(
+        verdict=verdict.decide(findings, layout),
+        critical_gaps=verdict.critical_gaps(findings),
+        findings=tuple(findings),
+        tally=totals,
+        changes=_rule_changes(change, part) if request.judges_change else (),
+        acknowledged=_new_acknowledgements(change, scopes) if request.judges_change else (),
+        excuses=tuple(hint for scope in scopes for hint in layout.settings(scope).hints if hint.why),
+        notes=tuple(notes),
+    )
+
+
+def scopes_in(view: View, target: Target) -> list[str]:
+    """The part that the command was run in, and the parts below it."""
+    part = view.layout.scope_of(target.folder)
+    return sorted(scope for scope, _ in view.layout.scopes if scope.startswith(part))
+
+
+def findings_of(view: View) -> list[Finding]:
+    return [finding for category in CATEGORIES for finding in view.get(FINDINGS, category)]
+
+
+def raise_problems(view: View, target: Target) -> None:
+    part = view.layout.scope_of(target.folder)
+    for problem in (*view.layout.problems, *view.get(PROBLEMS, "")):
+        if problem.path.startswith(part) or not problem.path:
+            raise CannotCheck(*problem)
+
+
+def require_catalog(view: View, target: Target, findings: Sequence[Finding]) -> None:
+    """Nothing to check is never a pass."""
+    raise_problems(view, target)
+    if target.paths:
+        _require_paths(view, target.paths)
+    scopes = scopes_in(view, target)
+    blocked = {view.layout.scope_of(finding.path) for finding in findings if finding.severity == "blocker"}
+    empty = [scope for scope in scopes if scope not in blocked and is_empty(view, scope)]
+    # A config that has parts below it may only be there to hold them.
+    leaves = [
+        scope for scope in empty if not any(other != scope and other.startswith(scope) for other in scopes)
+    ]
+    if empty == scopes or (leaves and not target.paths):
+        raise _empty_catalog(view, leaves[0])
+
+
+def _require_paths(view: View, paths: Sequence[str]) -> None:
+    read = [path for path, (source,) in view.scan(FILES).items() if is_rule_source(source)]
+    for path in paths:
+        if not any(found == path or found.startswith(f"{path}/") or not path for found in read):
+            cause = (
+                "it is not a file of rules" if view.source(path) else "there is no file of rules at this path"
+            )
+            raise CannotCheck(
+                cause, "Name a Markdown, GRL or COBOL file, or a folder that holds some.", path or "."
+            )
+
+
+def _empty_catalog(view: View, scope: str) -> CannotCheck:
+    read = [
+        path for path, (file,) in view.scan(FILES).items() if is_rule_source(file) and file.scope == scope
+    ]
+    if read:
+        more = f" or the {len(read) - 1} other rule sources" if read[1:] else ""
+        fix = "State one as in `- (P0) The system MUST ...`. `ruleward explain PATH:LINE` says why a line is not taken."
+        return CannotCheck(
+            f"no rules were found in {read[0]}{more}", f"{fix} `ruleward init` looks for more."
+        )
+    fix = "Run `ruleward init`, or name your requirements under `documents` in ruleward.yaml, and `git add` them."
+    return CannotCheck(
+        "no requirements document, GRL file or COBOL program was found", fix, view.settings(scope).path
+    )
+
+
+def _with_change(change: Change, findings: list[Finding], accepted: set[str]) -> tuple[list[Finding], Layout]:
+    """Adds what only a change can show, and holds it to the base's gate wherever it loosens that."""
+    touched, layout = change.head.changed, change.head.layout
+    for check in CHANGE_CHECKS:
+        if any(table in touched for table in check.over):
+            findings += load(check.function)(change)
+    if RULES.name in touched:
+        from ruleward.checks.gate_weakened import weakened_rules
+
+        weakenings = list(weakened_rules(change))
+        held = {f.fingerprint: f for w in weakenings if w.finding.fingerprint not in accepted for f in w.held}
+        kept = [finding for finding in findings if finding.fingerprint not in held] if held else findings
+        findings = [*kept, *held.values(), *(weakening.finding for weakening in weakenings)]
+    if layout != change.base.layout:
+        from ruleward.checks.config_loosened import loosened_settings
+
+        loosenings = list(loosened_settings(change))
+        findings += [loosening.finding for loosening in loosenings]
+        strict = {
+            scope: settings for scope, finding, settings in loosenings if finding.fingerprint not in accepted
+        }
+        layout = layout._replace(
+            scopes=tuple((scope, strict.get(scope, own)) for scope, own in layout.scopes)
+        )
+    return findings, layout
+
+
+def _accepted(change: Change, scopes: Sequence[str]) -> set[str]:
+    """An old acknowledgement does not let a rule be weakened a second time."""
+    standing = (
+        ack for scope in scopes for ack in change.head.get(ACKS, scope) if ack.category != "gate-weakened"
+    )
+    return {ack.fingerprint for ack in (*standing, *_new_acknowledgements(change, scopes))}
+
+
+def _new_acknowledgements(change: Change, scopes: Sequence[str]) -> tuple[Acknowledgement, ...]:
+    return tuple(
+        ack
+        for scope in scopes
+        for ack in change.head.get(ACKS, scope)
+        if ack not in change.base.get(ACKS, scope)
+    )
+
+
+def _rule_changes(change: Change, part: str) -> tuple[RuleChange, ...]:
+    if RULES.name not in change.head.changed:
+        return ()
+    from ruleward.catalog.changes import rule_changes
+
+    return tuple(
+        pair for pair in rule_changes(change) if any(r and r.source.path.startswith(part) for r in pair)
+    )
+
+
+def _budget_notes(findings: Sequence[Finding], layout: Layout) -> Iterator[str]:
+    for scope, spent in verdict.overspent(findings, layout).items():
+        tolerance = layout.settings(scope).risk_tolerance
+        where = f" in {scope}" if scope else ""
+        allowed = verdict.BUDGETS[tolerance]
+        yield f"Weak and orphan findings{where}: {spent}, and risk_tolerance {tolerance} allows {allowed}."
+
+
+def _ratchet_notes(marked: Sequence[Finding], layout: Layout) -> Iterator[str]:
+    old = [finding for finding in marked if finding.inherited and finding.severity in ("blocker", "review")]
+    if old:
+        subject = f"HEAD has {len(old)} of the findings that block or need review, too."
+        if all(layout.settings(finding.path).inherited == "warn" for finding in old):
+            yield f"{subject} The ratchet (`inherited: warn`) lets a commit or pull request through with those."
+        else:
+            yield f"{subject} With `inherited: warn` in ruleward.yaml, the ratchet would let a change through."
