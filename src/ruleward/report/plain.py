@@ -20,4 +20,5 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, indent=2) + "\n"
+    # GitHub's runner obeys `##[command]` anywhere in a line; the escape leaves the value the same.
+    return json.dumps(value, indent=2).replace("##[", "#\\u0023[") + "\n"
