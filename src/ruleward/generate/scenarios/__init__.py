@@ -1,0 +1,1 @@
+"""From a requirement, its story and its context to Gherkin acceptance criteria."""

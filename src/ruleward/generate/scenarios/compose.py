@@ -1,0 +1,130 @@
+"""Puts a requirement's scenarios together."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ruleward.generate.scenarios import coverage, english, fields, tidy
+from ruleward.generate.scenarios.derive import brief, derive
+from ruleward.generate.scenarios.draft import HAPPY, QUOTA, Draft, Statement
+from ruleward.generate.scenarios.english import capitalised, definite, one_of, says
+from ruleward.generate.scenarios.mechanics import declarative
+from ruleward.generate.scenarios.probes import probes
+from ruleward.generate.scenarios.scene import Scene, stage
+from ruleward.generate.scenarios.sentence import SOMEONE, Obligation, obligations
+from ruleward.generate.scenarios.story import Story
+from ruleward.generate.scenarios.terms import stems
+from ruleward.readers.prd.sentence import read_requirement
+
+
+class Criteria(NamedTuple):
+    requirement: Statement
+    story: Story
+    context: tuple[Statement, ...]
+    scenarios: tuple[Draft, ...]
+    fields: tuple[fields.Field, ...]
+    coverage: tuple[coverage.Part, ...]
+    questions: tuple[str, ...]  # those that belong to no one scenario
+
+
+def compose(requirement: Statement, story: Story, context: Sequence[Statement]) -> Criteria:
+    text = declarative(tidy.plain(requirement.text))
+    clauses = read_requirement(text)
+    scenes = _scenes(obligations(text), story)
+    own = [derive(scene) for scene in scenes]
+    drafts = [
+        draft for scene, some in zip(scenes, own, strict=True) for draft in _grounded(some, scene, story)
+    ]
+    # Where a rewrite lost some of the requirement's words, the sentence is quoted as well.
+    lost = dict.fromkeys(part.statement for part in coverage.measure(clauses, drafts) if not part.scenarios)
+    for scene in _scenes([Obligation(tidy.plain(sentence).rstrip(". ")) for sentence in lost], story):
+        drafts += _grounded(derive(scene), scene, story)
+    drafts += _benefit(drafts, story)
+    for rule in context:
+        for scene in _scenes(obligations(declarative(tidy.plain(rule.text))), _lent(story, rule)):
+            drafts += [draft._replace(source=rule) for draft in _grounded(derive(scene), scene, story)]
+    drafts = _distinct(drafts)
+    mentioned = fields.fields_in(clause for draft in drafts for clause in draft.clauses)
+    drafts = _filled(drafts, _grounded(probes(scenes[0], own[0]), scenes[0], story))
+    drafts.sort(key=lambda draft: list(QUOTA).index(draft.kind))
+    unset = [scene for scene in scenes if scene.untriggered]
+    return Criteria(
+        requirement,
+        story,
+        tuple(context),
+        tuple(drafts),
+        tuple(mentioned),
+        tuple(coverage.measure(clauses, [draft for draft in drafts if not draft.source])),
+        ("The requirement names no trigger. What sets it off?",) if unset else (),
+    )
+
+
+def _scenes(rules: Iterable[Obligation], story: Story) -> list[Scene]:
+    return [scene for rule in rules for scene in stage(rule, story)]
+
+
+def _lent(story: Story, rule: Statement) -> Story:
+    """The story's action sets a context rule off only if the rule is not about some other action."""
+    return (
+        story if stems(story.goal) & stems(rule.text) or not re.search(r"\bsystem\b", rule.text) else Story()
+    )
+
+
+def _grounded(drafts: Iterable[Draft], scene: Scene, story: Story) -> Iterator[Draft]:
+    """Gives a scenario with no condition the starting state that its inputs do name."""
+    for draft in drafts:
+        yield draft if draft.given else _with_start(draft, scene, story)
+
+
+def _with_start(draft: Draft, scene: Scene, story: Story) -> Draft:
+    actor, start = scene.actor, "the system is in use"
+    if actor not in ("", SOMEONE) and draft.when.startswith(f"{actor} ") and english.core(actor) == actor:
+        in_story = definite(actor).lower() == definite(story.role).lower() if story.role else False
+        present = says(one_of(english.undetermined(actor)), "be using the system")
+        start = says(one_of(english.undetermined(story.role)), f"want {story.goal}") if in_story else present
+        if " or " not in actor and english.first(actor) not in ("you", "they", "anyone", "everyone"):
+            return draft._replace(given=(start,), when=definite(actor) + draft.when[len(actor) :])
+        start = "the system is in use"
+    return draft._replace(given=("the system is available" if " use" in draft.when else start,))
+
+
+def _benefit(drafts: list[Draft], story: Story) -> list[Draft]:
+    """The story says what the role gets from the case that goes well."""
+    usual = next((draft for draft in drafts if draft.kind == HAPPY), None)
+    if not story.benefit or not (usual or story.action):
+        return []
+    role = definite(story.role)
+    wish = says(one_of(english.undetermined(story.role)), f"want {story.goal}")
+    given = [each for each in (usual.given if usual else ()) if not each.endswith(("the system", "in use"))]
+    when = says(role, story.action) if story.action or not usual else usual.when
+    return [Draft(HAPPY, capitalised(brief(story.benefit)), tuple(given) or (wish,), when, story.benefit)]
+
+
+def _distinct(drafts: Iterable[Draft]) -> list[Draft]:
+    """Drops a scenario whose steps another has, and lengthens a title that another has."""
+    kept: dict[tuple[str, ...], Draft] = {}
+    titles: set[str] = set()
+    for draft in drafts:
+        longer = f"{draft.then} when {draft.when}"
+        choices = (draft.title, longer, f"{longer} and {' and '.join(draft.given)}")
+        title = next((capitalised(each) for each in choices if each.casefold() not in titles), "")
+        if title and draft.clauses not in kept:
+            kept[draft.clauses] = draft._replace(title=title)
+            titles.add(title.casefold())
+    return list(kept.values())
+
+
+def _filled(drafts: list[Draft], spare: Iterable[Draft]) -> list[Draft]:
+    """Adds open questions only until each kind has its share."""
+    counts = Counter(draft.kind for draft in drafts)
+    for probe in spare:
+        asked = any(probe.question == each.question or probe.title == each.title for each in drafts)
+        if (
+            counts[probe.kind] < QUOTA[probe.kind]
+            and not asked
+            and len(_distinct([*drafts, probe])) > len(drafts)
+        ):
+            drafts = [*drafts, probe]
+            counts[probe.kind] += 1
+    return drafts

@@ -1,0 +1,241 @@
+"""The conditions of a sentence, wherever they stand in it, each as a clause that can be a step."""
+
+import re
+from typing import NamedTuple
+
+from ruleward.generate.scenarios import english, limits
+from ruleward.generate.scenarios import lexicon as lex
+from ruleward.generate.scenarios.english import bare, words
+from ruleward.readers.common.quantities import find_amounts
+from ruleward.readers.common.quantity_words import TIME_UNITS
+
+# What opens a condition, and the plain word that it amounts to. Longer phrases come first.
+OPENERS = {
+    "if and only if": "only if",
+    "in the event that": "if",
+    "on condition that": "if",
+    "provided that": "if",
+    "as long as": "if",
+    "as soon as": "when",
+    "except when": "unless",
+    "except if": "unless",
+    "only if": "only if",
+    "only when": "only if",
+    "only after": "only if",
+    "only while": "only if",
+    "only once": "only if",
+    "even if": "",
+    "even when": "",
+    "given that": "if",
+    "each time": "when",
+    "every time": "when",
+    "in case": "if",
+    "whenever": "when",
+    "when": "when",
+    "once": "when",
+    "after": "when",
+    "if": "if",
+    "while": "if",
+    "unless": "unless",
+}
+_ONLY_IN_FRONT = {"where": "if", "given": "if"}
+STATIVE = lex.table(
+    """be have exceed contain include exist equal match belong lack remain hold own consist meet satisfy
+    start end begin comply conform follow differ cost fit"""
+)
+# Before a noun, these name a state that the thing is in only some of the time.
+_STATES = lex.table(
+    """active inactive invalid overdue unpaid unverified unauthorized unauthorised unauthenticated anonymous
+    expired suspended blocked locked frozen closed cancelled canceled archived deleted deactivated disabled
+    revoked verified authenticated authorized authorised approved completed pending restricted malformed empty"""
+)
+_HAPPENINGS = lex.table(
+    """success failure error completion submission cancellation approval rejection registration login logout
+    checkout payment expiry expiration creation deletion timeout confirmation activation delivery signup"""
+)
+
+
+class Condition(NamedTuple):
+    """Holds when any one of its clauses does."""
+
+    opener: str  # "when", "if", "only if" or "unless"
+    clauses: tuple[str, ...]
+
+    @property
+    def is_event(self) -> bool:
+        parts = english.split_clause(self.clauses[0])
+        if self.opener not in ("when", "if") or not parts:
+            return False
+        verb, rest = english.verb_and_rest(english.base_form(parts.predicate))
+        if verb == "be":
+            done = english.verb_and_rest(rest)[0]
+            return self.opener == "when" and english.is_participle(done) and english.first(rest) != "not"
+        return verb not in STATIVE and verb not in lex.AUXILIARIES
+
+
+def take_leading(text: str) -> tuple[list[Condition], str]:
+    """Cuts "When a payout fails, ..." off a sentence. A phrase that is no clause moves to its end."""
+    found: list[Condition] = []
+    moved = ""
+    while (end := _lead_end(tokens := words(text))) is not None:
+        lead, text = " ".join(tokens[:end]).rstrip(","), " ".join(tokens[end:]).removeprefix("then ")
+        conditions = _conditions(lead, OPENERS | _ONLY_IN_FRONT)
+        found += conditions
+        moved += "" if conditions else f" {lead}"
+    return found, text + moved
+
+
+def take_trailing(phrase: str) -> tuple[list[Condition], str]:
+    """Cuts "... if the account is frozen" off a verb phrase."""
+    tokens = words(phrase)
+    for at in range(1, len(tokens)):
+        rest = " ".join(tokens[at:])
+        if bare(tokens[at - 1]) in ("even", "and", "or", "check", "verify", "determine", "indicate", "ask"):
+            continue
+        if _opener(rest, OPENERS) and (found := _conditions(rest, OPENERS)):
+            return found, " ".join(tokens[:at]).rstrip(",—– ")
+    return [], phrase
+
+
+def take_qualifier(phrase: str) -> tuple[list[Condition], str]:
+    """ "orders over 50 EUR" is "the order", on condition that "the order is over 50 EUR"."""
+    tokens = words(phrase)
+    size = english.core_length(tokens)
+    noun, rest = " ".join(tokens[:size]), " ".join(tokens[size:])
+    if " and " in noun or " or " in noun or "," in noun or english.first(noun) in lex.PRONOUNS | {"only"}:
+        return [], phrase
+    state, _, thing = english.undetermined(noun).partition(" ")
+    if not rest and thing and state.lower() in _STATES and not {"and", "or"} & set(words(thing)):
+        name = english.definite(english.one_of(thing))
+        return [Condition("if", (english.says(name, f"be {state}"),))], name
+    name = english.definite(english.one_of(noun))
+    predicate = _qualifying(rest)
+    if rest.startswith("whose ") and english.split_clause(rest):
+        return [Condition("if", (f"{name}'s {rest[6:]}",))], name
+    if not predicate or "," in rest.replace(",0", "") or {"if", "when", "unless"} & set(words(rest)):
+        return [], phrase
+    return [Condition("if", (english.says(name, predicate),))], name
+
+
+def _qualifying(rest: str) -> str:
+    """The verb phrase that says of a thing what these words after its name do."""
+    opener, _, tail = rest.partition(" ")
+    if opener in ("that", "which", "who") and tail:
+        verb = english.verb_and_rest(english.base_form(tail))[0]
+        return english.base_form(tail) if english.is_verb(verb) and verb != "do" else _undone(tail)
+    if opener in ("exceeding", "containing", "lacking"):
+        return f"{english.base_of(opener, 'ing')} {tail}"
+    if opener == "with" and limits.starts_with_limit(tail):
+        return f"have {tail}"
+    if opener == "without" and english.first(tail) in lex.ARTICLES and english.core(tail) == tail:
+        return f"have no {english.undetermined(tail)}"
+    if opener == "of" and limits.starts_with_limit(tail):
+        return f"be {tail}"
+    return f"be {rest}" if opener != "within" and limits.starts_with_limit(rest) else ""
+
+
+def _undone(predicate: str) -> str:
+    return english.base_form(predicate) if re.match(r"(?:do|does) not \w", predicate) else ""
+
+
+def _opener(text: str, openers: dict[str, str]) -> str:
+    return next((each for each in openers if text.startswith((f"{each} ", f"{each}: "))), "")
+
+
+def _lead_end(tokens: list[str]) -> int | None:
+    text, lower = " ".join(tokens), [bare(word) for word in tokens]
+    conditional = bool(_opener(text, OPENERS | _ONLY_IN_FRONT))
+    if not tokens or not (conditional or lower[0] in lex.PREPOSITIONS):
+        return None
+    if conditional and "then" in lower[2:-1]:
+        return lower.index("then", 2)
+    modal = next((at for at, word in enumerate(lower) if word in ("must", "shall", "should")), len(tokens))
+    commas = [at + 1 for at, word in enumerate(tokens[: min(modal, len(tokens) - 1)]) if word.endswith(",")]
+    if commas and modal < len(tokens):
+        return commas[-1] if conditional else commas[0]
+    for at in commas:
+        if english.is_verb(lower[at]) or english.split_clause(" ".join(tokens[at:])):
+            return at
+    starts = [at for at in range(3, modal) if lower[at] in lex.ARTICLES]
+    return starts[-1] if conditional and starts and modal < len(tokens) else None
+
+
+def _conditions(text: str, openers: dict[str, str]) -> list[Condition]:
+    """Empty unless every part is a whole clause."""
+    found = []
+    for part in re.split(r",? (?:and |but )?(?=unless )|(?:,| and|, and) (?=(?:when|if|while) )", text):
+        written = _opener(part, openers)
+        body = part[len(written) :].lstrip(": ")
+        if timed := _happening(part.removeprefix("only ")):
+            found.append(Condition("only if" if part.startswith("only ") else "when", (timed,)))
+        elif openers.get(written) and _is_clause(body):
+            found += _connected(openers[written], body)
+        else:
+            return []
+    return found
+
+
+def _is_clause(text: str) -> bool:
+    opener = english.first(text)
+    elliptical = opener in lex.PREPOSITIONS | {"not"} or english.base_of(opener, "ing")
+    parts = english.split_clause(text)
+    return bool(
+        parts and (not elliptical or len(words(parts.subject)) == 1 or limits.starts_with_limit(text))
+    )
+
+
+def _happening(phrase: str) -> str:
+    """A clause for "after 5 failed attempts", "after 30 days" or "upon cancellation"."""
+    opener, _, rest = phrase.partition(" ")
+    amounts = find_amounts(rest)
+    if english.split_clause(rest) or "," in rest.replace(",0", ""):
+        return ""
+    if opener == "after" and len(amounts) == 1 and amounts[0].start == 0 and amounts[0].unit:
+        verb = "has" if amounts[0].value == "1" else "have"
+        if amounts[0].unit in TIME_UNITS:
+            return f"more than {rest} {verb} passed"
+        return f"at least {rest} {verb} occurred"
+    if opener in ("on", "upon", "after") and english.core(rest) == rest and english.head(rest) in _HAPPENINGS:
+        return {"success": "the request succeeds", "failure": "the request fails"}.get(rest, f"{rest} occurs")
+    return ""
+
+
+def _connected(opener: str, body: str) -> list[Condition]:
+    every, some = _split(body, "and"), _split(body, "or")
+    if len(every) == 1:
+        return [Condition(opener, tuple(some))]
+    if len(some) > 1:
+        return [Condition(opener, (body,))]  # which of "and" and "or" binds closer is not ours to guess
+    if opener == "unless":
+        return [Condition("unless all", (clause,)) for clause in every]
+    return [Condition(opener, (clause,)) for clause in every]
+
+
+def _split(text: str, conjunction: str) -> list[str]:
+    """Whole clauses: "the card is lost or stolen" gives "the card is lost" and "the card is stolen"."""
+    tokens = words(text)
+    listed = conjunction in tokens
+    for at in range(2, len(tokens)):
+        if tokens[at] != conjunction and not (listed and tokens[at - 1].endswith((",", ";"))):
+            continue
+        left = " ".join(tokens[:at]).rstrip(",;")
+        right = " ".join(tokens[at + (tokens[at] == conjunction) :]).removeprefix("if ").removeprefix("when ")
+        whole = _completed(left, right, conjunction)
+        if whole:
+            return [left, *_split(whole, conjunction)]
+    return [text]
+
+
+def _completed(left: str, right: str, conjunction: str) -> str:
+    parts, opener = english.split_clause(left), english.first(right)
+    if not parts or not right or "between" in words(left):
+        return ""
+    if opener in lex.AUXILIARIES or english.base_of(opener, "s") in lex.VERBS:
+        subject = parts.subject if english.first(parts.subject) == "no" else english.definite(parts.subject)
+        return f"{subject} {right}"
+    if english.split_clause(right):
+        return right
+    verb, _, state = parts.predicate.partition(" ")
+    lone = " " not in state and (" " not in right or words(right)[0].endswith(",") or conjunction in right)
+    adjective = english.is_participle(opener) or opener in _STATES or opener in ("missing", "blank", "lost")
+    return f"{parts.subject} {verb} {right}" if verb in lex.BE and lone and adjective else ""

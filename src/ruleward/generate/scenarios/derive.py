@@ -1,0 +1,204 @@
+"""The scenarios that a staged rule supports: satisfied, at each limit, and violated in each way."""
+
+import re
+from collections.abc import Iterator
+
+from ruleward.generate.scenarios import english, limits
+from ruleward.generate.scenarios import lexicon as lex
+from ruleward.generate.scenarios.conditions import Condition
+from ruleward.generate.scenarios.draft import ALTERNATIVE, HAPPY, NEGATIVE, Draft, Kind
+from ruleward.generate.scenarios.english import negation, says
+from ruleward.generate.scenarios.scene import Scene
+from ruleward.model.outcomes import outcome_of
+from ruleward.readers.common.quantities import find_thresholds
+
+_TROUBLE = lex.table(
+    """fail fails failed failure failures error errors invalid malformed unavailable unreachable missing
+    insufficient incorrect wrong unauthorized unauthorised incident incidents corrupt corrupted timeout"""
+)
+_TITLE_WORDS = 11
+_MOST_GIVENS = 7
+
+
+def derive(scene: Scene) -> list[Draft]:
+    """The first is the rule's own case."""
+    return [*_applying(scene), *_varied(scene), *_outsider(scene), *_bounded_duties(scene)]
+
+
+def titled(then: str, when: str) -> str:
+    return english.capitalised(f"{brief(then)} when {brief(when)}" if when else brief(then))
+
+
+def brief(clause: str) -> str:
+    """A long clause without its asides and its last phrases, but never without a limit or an "only"."""
+    tokens = english.words(clause)
+    if len(tokens) <= _TITLE_WORDS:
+        return clause
+    tokens = [word for word in tokens if not (word.startswith("(") and word.endswith(")"))] or tokens
+    parts = english.split_clause(" ".join(tokens))
+    least = len(english.words(parts.subject)) + 3 if parts else 4
+    breaks = (lex.PREPOSITIONS | lex.RELATIVES | lex.SUBORDINATORS | {"—", "–"}) - {"of", "than", "to", "as"}
+    cuts = [at for at in range(least, len(tokens)) if tokens[at] in breaks or tokens[at - 1][-1] in ":;"]
+    for cut in [*reversed([at for at in cuts if at <= _TITLE_WORDS]), *cuts]:
+        last, rest = english.bare(tokens[cut - 1]), " ".join(tokens[cut:])
+        dangling = last in lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.ADVERBS | lex.PARTICLES | lex.AUXILIARIES
+        if not dangling and last not in ("least", "based") and not limits.points(f"it goes {rest}"):
+            return " ".join(tokens[:cut]).rstrip(",:;")
+    return " ".join(tokens)
+
+
+def _applying(scene: Scene) -> Iterator[Draft]:
+    """Each outcome, and each other way to meet a condition."""
+    given, when = _setting(scene)
+    about = _distinguishing(scene, given, when)
+    for then in scene.then:
+        yield _draft(_kind(scene, True, (*given, when)), given, when, then, about)
+    for at, condition in enumerate(scene.conditions):
+        for clause in condition.clauses[1:] if not condition.opener.startswith("unless") else ():
+            given, when = _setting(scene, at, (clause,))
+            yield _draft(_kind(scene, True, (*given, when)), given, when, scene.then[0], clause)
+
+
+def _varied(scene: Scene) -> Iterator[Draft]:
+    """One condition at a time is moved to its limit or made false, and the others hold."""
+    for at, condition in enumerate(scene.conditions):
+        if condition.opener != "setting":
+            for clauses, holds, edge in _variations(scene, condition):
+                given, when = _setting(scene, at, clauses)
+                yield from _outcome(scene, given, when, " and ".join(clauses), holds, edge)
+    if not any(each.opener == "trigger" for each in scene.conditions) and "tr" in scene.when:
+        given, _ = _setting(scene)
+        for point in limits.points(scene.when) if re.search(r"\b(?:tries|try) to\b", scene.when) else ():
+            yield from _outcome(scene, given, point.text, point.text, point.holds, point.edge)
+
+
+def _variations(scene: Scene, condition: Condition) -> Iterator[tuple[tuple[str, ...], bool | None, bool]]:
+    """Clauses to put in the condition's place, whether the rule then applies, and whether that is an edge."""
+    excepts, crossed = condition.opener.startswith("unless"), False
+    for clause in condition.clauses:
+        others = tuple(negation(other) for other in condition.clauses if other != clause)
+        others = () if condition.opener == "trigger" else others
+        for point in limits.points(clause):
+            crossed = crossed or not point.edge
+            if not (excepts and point.text == negation(clause)):
+                yield (
+                    (*others, point.text),
+                    None if point.holds is None else point.holds != excepts,
+                    point.edge,
+                )
+        if excepts:
+            yield (clause,), False, False
+    # That nothing happens when nothing sets it off is no scenario, unless the trigger is a failure or a state.
+    telling = condition.opener != "trigger" or _is_trouble(condition.clauses) or _is_state(condition)
+    if not excepts and not crossed and telling:
+        opposite = tuple(map(negation, condition.clauses))
+        yield (" and ".join(opposite),) if condition.opener == "trigger" else opposite, False, False
+
+
+def _is_state(condition: Condition) -> bool:
+    return not Condition("when", condition.clauses).is_event
+
+
+def _outcome(
+    scene: Scene, given: tuple[str, ...], when: str, about: str, holds: bool | None, edge: bool
+) -> Iterator[Draft]:
+    then = scene.otherwise if holds is False else scene.then[0]
+    if then:
+        draft = _draft(
+            ALTERNATIVE if edge else _kind(scene, bool(holds), (*given, when)), given, when, then, about
+        )
+        yield (
+            draft._replace(question=f"Does the rule already apply when {about}?") if holds is None else draft
+        )
+
+
+def _setting(scene: Scene, changed: int = -1, clauses: tuple[str, ...] = ()) -> tuple[tuple[str, ...], str]:
+    """The Given steps and the When under which the rule applies, but for one condition's clauses."""
+    given: list[str] = []
+    when = scene.when
+    excused = changed >= 0 and scene.conditions[changed].opener == "unless all"
+    for at, condition in enumerate(scene.conditions):
+        own = condition.clauses[:1]
+        if condition.opener == "unless":
+            own = tuple(map(negation, condition.clauses))
+        elif condition.opener == "unless all" and not excused and not _follows_its_kind(scene, at):
+            own = (negation(condition.clauses[0]),)
+        own = clauses if at == changed else own
+        if condition.opener == "trigger":
+            when = own[-1]
+        else:
+            given += own
+    if len(given) > _MOST_GIVENS:
+        given[_MOST_GIVENS - 1 :] = [" and ".join(given[_MOST_GIVENS - 1 :])]
+    return tuple(given), when
+
+
+def _follows_its_kind(scene: Scene, at: int) -> bool:
+    return at > 0 and scene.conditions[at - 1].opener == "unless all"
+
+
+def _distinguishing(scene: Scene, given: tuple[str, ...], when: str) -> str:
+    triggered = any(each.opener == "trigger" for each in scene.conditions)
+    if triggered or (not given and limits.points(when)):
+        return when
+    return " and ".join(given[-2:])
+
+
+def _kind(scene: Scene, applies: bool, setting: tuple[str, ...]) -> Kind:
+    if applies:
+        bad = scene.refuses or outcome_of(scene.then[0]) == "reject" or _is_trouble(setting)
+        return NEGATIVE if bad and not scene.guards else HAPPY
+    if scene.guards:
+        return NEGATIVE
+    return HAPPY if _kind(scene, True, (*_setting(scene)[0], scene.when)) == NEGATIVE else ALTERNATIVE
+
+
+def _is_trouble(clauses: tuple[str, ...]) -> bool:
+    tokens = [{english.bare(word) for word in english.words(clause)} for clause in clauses]
+    return any(bool(_TROUBLE & each) and not each & {"not", "no"} for each in tokens)
+
+
+def _draft(kind: Kind, given: tuple[str, ...], when: str, then: str, about: str) -> Draft:
+    attempt = re.fullmatch(r"(.+?) (?:tries|try) to (.+)", when)
+    if attempt and about in ("", when):
+        refused = outcome_of(then) == "reject" or " not " in then
+        title = english.capitalised(brief(f"{attempt[1]} {'cannot' if refused else 'can'} {attempt[2]}"))
+    elif attempt and then.endswith(("do so", "attempt is allowed", "attempt is refused")):
+        title = titled(
+            f"{attempt[1]} {'cannot' if outcome_of(then) == 'reject' else 'can'} {attempt[2]}", about
+        )
+    else:
+        title = titled(then, about)
+    return Draft(kind, title, given, when, then)
+
+
+def _outsider(scene: Scene) -> Iterator[Draft]:
+    if scene.outsider and scene.exclusive:
+        then = "the attempt is refused" if scene.outsider.startswith("someone other") else scene.otherwise
+        yield _draft(NEGATIVE, _setting(scene)[0], scene.outsider, then.replace(" to do so", " to do so"), "")
+
+
+def _bounded_duties(scene: Scene) -> Iterator[Draft]:
+    """A duty with a deadline is done by then; one with a count is not done again past it."""
+    given, when = _setting(scene)
+    for subject, phrase in scene.duties:
+        name = subject if english.is_system(subject) else english.definite(english.one_of(subject))
+        if (limit := limits.deadline(phrase)) and limit.comparison == "<=":
+            before, _, after = phrase.partition(f" {limit.text}")
+            amount, since = limits.amount_of(limit), after.startswith((" of ", " from ", " after "))
+            done = english.perfect(name, before if since else before + after)
+            passed = f"exactly {amount} {'has' if limit.value == '1' else 'have'} passed"
+            if done and amount and limit.unit not in ("second", "millisecond"):
+                later = (
+                    f"{passed} since {after.split(' ', 2)[2]}"
+                    if since and english.core(after[4:])
+                    else passed
+                )
+                yield Draft(ALTERNATIVE, titled(done, passed), (*given, when), later, done)
+        for limit in find_thresholds(phrase, "action"):
+            before, found, _ = phrase.partition(f" {limit.text}")
+            if limit.unit == "time" and limit.comparison == "<=" and found:
+                done = english.perfect(name, f"{before} exactly {limits.amount_of(limit)}")
+                then = says(name, f"{before} again", negated=True)
+                if done:
+                    yield Draft(ALTERNATIVE, titled(then, done), (*given, done), when, then)

@@ -1,0 +1,256 @@
+"""Takes a requirement apart into who, what and when, keeping its own words."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from ruleward.generate.scenarios import english, tidy
+from ruleward.generate.scenarios import lexicon as lex
+from ruleward.generate.scenarios.conditions import Condition, take_leading, take_trailing
+from ruleward.generate.scenarios.english import bare, words
+from ruleward.readers.common.quantities import find_amounts
+
+Force = Literal["must", "must not", "may"]
+SOMEONE = "someone"
+THE_SYSTEM = "the system"
+
+_MODAL = re.compile(
+    r"(?:(?P<may>may|can|could)|(?P<cannot>cannot)|must|shall|should|will|do|does)"
+    r"(?: (?:also|always|still|then))?(?P<no> (?:not|never))? "
+)
+_DUTY = re.compile(r"(?:need|have|be required|be obliged|be expected) to ")
+_LEAVE = re.compile(r"be (?P<only>only )?(?:able|allowed|permitted|entitled|authori[sz]ed) to ")
+_GRANT = re.compile(
+    r"(?P<only>only )?(?:allow|permit|enable|authori[sz]e) (?P<who>.{1,120}?) to (?P<what>.+)"
+)
+_LET = re.compile(r"let (?P<who>(?:\S+ ){0,2}?\S+) (?P<what>.+)")
+_BAN = re.compile(r"(?:prevent|prohibit|stop|block|bar|restrict) (?P<who>.{1,120}?) from (?P<what>.+)")
+_DEMAND = re.compile(r"(?:require|force) (?P<who>.{1,120}?) to (?P<what>.+)")
+_ENSURE = re.compile(r"(?:ensure|guarantee|enforce|require|validate|make sure) (?:that )?(?P<what>.+)")
+_CAP = re.compile(r"be (?:limited to|capped at|restricted to) (?:a maximum of )?(?P<what>.+)")
+_LIMIT = re.compile(r"(?:limit|cap|restrict) (?P<who>.{1,80}?) (?:to|at) (?:a maximum of )?(?P<what>.+)")
+_BOUND = re.compile(
+    r"(?:the )?(?:(?P<side>max|min)(?:imum)? (?:allowed )?(?P<name>[a-z -]{1,60}?)|(?P<capped>[a-z -]{1,60}?) limit)"
+    r"(?P<scope> (?:per|for|of) [a-z -]{1,40}?)?(?: is| must be| shall be|:| of) (?P<what>[$€£]?\d.*)",
+    re.I,
+)
+# After "and", these start a second verb phrase far more often than they end a list of nouns.
+_USUALLY_VERBS = lex.table(
+    """alert block charge clear close display flag grant issue lock log mark move offer process prompt raise
+    record redirect refresh release reset return set show sign stop store trigger update use"""
+)
+
+
+class Obligation(NamedTuple):
+    text: str
+    subject: str = ""  # "" when the sentence cannot be taken apart, and has to be quoted
+    force: Force = "must"
+    phrases: tuple[str, ...] = ()  # verb phrases in their base form
+    conditions: tuple[Condition, ...] = ()
+
+
+def obligations(text: str) -> list[Obligation]:
+    found: list[Obligation] = []
+    for sentence in tidy.sentences(text):
+        inherited: tuple[Condition, ...] = ()
+        if found and english.first(sentence) == "otherwise" and len(found[-1].conditions) == 1:
+            opposite = tuple(map(english.negation, found[-1].conditions[0].clauses))
+            inherited = tuple(Condition("if", (clause,)) for clause in opposite)
+            sentence = sentence.partition(" ")[2]
+        found += _read(sentence, inherited) or [Obligation(sentence)]
+    return found
+
+
+def _read(sentence: str, inherited: tuple[Condition, ...]) -> list[Obligation]:
+    leading, main = take_leading(_as_limit(sentence))
+    found: list[Obligation] = []
+    for clause in _clauses(main):
+        parts = _subject_and_predicate(clause, found[-1].subject if found else "")
+        if not parts or sentence.endswith("?"):
+            return []
+        subject, force, phrase = _unwrapped(*_with_force(*parts))
+        trailing, phrase = take_trailing(phrase)
+        if not phrase or not english.verb_and_rest(phrase)[0].replace("-", "").replace("/", "").isalpha():
+            return []
+        conditions = (*inherited, *leading, *trailing)
+        found.append(Obligation(sentence, subject, force, tuple(_phrases(phrase, force)), conditions))
+    return found
+
+
+def _as_limit(sentence: str) -> str:
+    """ "The maximum amount is 500 EUR" is a rule about the amount."""
+    bound = _BOUND.fullmatch(sentence)
+    if not bound or english.split_clause(bound["name"] or bound["capped"]):
+        return sentence
+    name = bound["name"] or f"{bound['capped']} total"
+    verb = "be at least" if (bound["side"] or "").lower() == "min" else "not exceed"
+    return f"the {name}{bound['scope'] or ''} must {verb} {bound['what']}"
+
+
+def _clauses(text: str) -> Iterator[str]:
+    """Cuts at an "and" that a modal follows, with or without a subject of its own."""
+    tokens, start = words(text), 0
+    lower = [bare(word) for word in tokens]
+    for at, word in enumerate(lower):
+        before, after = lower[start:at], lower[at + 1 : at + 7]
+        modal = next((n for n, each in enumerate(after) if each in lex.MODALS), None)
+        if word not in ("and", "but") or modal is None or not english.split_clause(" ".join(before)):
+            continue
+        inside = lex.RELATIVES | lex.SUBORDINATORS
+        if not (inside | {"and"}) & set(after[:modal]) and (modal == 0 or not inside & set(before)):
+            yield " ".join(tokens[start:at]).rstrip(",")
+            start = at + 1
+    yield " ".join(tokens[start:])
+
+
+def _subject_and_predicate(clause: str, previous: str) -> english.Parts | None:
+    tokens = words(clause)
+    lower = [bare(word) for word in tokens]
+    strong = next((at for at, word in enumerate(lower) if word in ("must", "shall", "should")), None)
+    if not tokens or lower[0] in lex.SUBORDINATORS or lower[0] == "there":
+        return None
+    if lower[0] in lex.MODALS:
+        return english.Parts(previous or THE_SYSTEM, clause)
+    if lower[:2] == ["ability", "to"]:
+        return english.Parts(THE_SYSTEM, " ".join(["must", *tokens[2:]]))
+    parts = english.split_clause(clause)
+    if strong and not (parts and lex.RELATIVES & set(lower[len(words(parts.subject)) : strong])):
+        parts = english.Parts(" ".join(tokens[:strong]), " ".join(tokens[strong:]))
+    opener = lower[english.verb_index(tokens)]
+    commands = english.is_verb(english.base_of(opener, "s") or opener) and len(tokens) > 1
+    if commands and (not parts or _is_no_subject(parts.subject)):
+        return english.Parts(THE_SYSTEM, clause)
+    if not parts or _is_no_subject(parts.subject):
+        return None
+    return parts._replace(subject=THE_SYSTEM) if parts.subject.lower() == "system" else parts
+
+
+def _is_no_subject(phrase: str) -> bool:
+    opener, second, *_ = [*map(bare, words(phrase)), ""]
+    verb = english.base_of(opener, "s") or opener
+    commands = verb in lex.VERBS or (english.is_verb(verb) and second in lex.DETERMINERS)
+    return commands or bool({"if", "when", "—", "→"} & set(words(phrase))) or phrase.endswith(":")
+
+
+def _with_force(subject: str, predicate: str) -> tuple[str, Force, str]:
+    modal = _MODAL.match(predicate)
+    phrase = predicate[modal.end() :] if modal else english.base_form(predicate)
+    negated = bool(modal and (modal["no"] or modal["cannot"]))
+    permits = bool(modal and modal["may"]) and not english.is_system(subject)
+    if found := re.match(r"(be |have )?(?:not|never) ", phrase):
+        phrase, negated = (found[1] or "") + phrase[found.end() :], True
+    if (duty := _DUTY.match(phrase)) and not negated:
+        phrase = phrase[duty.end() :]
+    if leave := _LEAVE.match(phrase):
+        phrase, permits = (leave["only"] or "") + phrase[leave.end() :], not english.is_system(subject)
+    if english.first(subject) == "no" and " " in subject:
+        subject = SOMEONE if subject == "no one" else english.one_of(subject)
+        negated = True
+    if subject == "nobody":
+        subject, negated = SOMEONE, True
+    return subject, "must not" if negated else "may" if permits else "must", phrase
+
+
+def _unwrapped(subject: str, force: Force, phrase: str) -> tuple[str, Force, str]:
+    """ "The system must allow admins to close a plan" says that admins may."""
+    if force == "must" and (cap := _CAP.fullmatch(phrase)) and _is_amount(cap["what"]):
+        if english.is_person(subject):
+            return subject, "may", f"have up to {cap['what']}"
+        return subject, "must not", f"exceed {cap['what']}"
+    if not english.is_system(subject):
+        return subject, force, phrase
+    granted: Force = "must not" if force == "must not" else "may"
+    if (grant := _GRANT.fullmatch(phrase)) and _is_infinitive(grant["who"], grant["what"]):
+        return (grant["only"] or "") + grant["who"], granted, grant["what"]
+    if (let := _let(phrase)) is not None:
+        return let[0], granted, let[1]
+    verb, rest = english.verb_and_rest(phrase)
+    if verb in ("allow", "permit") and (action := from_gerund(rest)):
+        return SOMEONE, granted, action
+    if verb in ("allow", "permit") and force == "must not":
+        return subject, "must", f"refuse {rest}"
+    return _demanded(subject, phrase) if force == "must" else (subject, force, phrase)
+
+
+def _demanded(subject: str, phrase: str) -> tuple[str, Force, str]:
+    verb, rest = english.verb_and_rest(phrase)
+    if (ban := _BAN.fullmatch(phrase)) and (action := from_gerund(ban["what"])):
+        return ban["who"], "must not", action
+    if verb in ("prevent", "prohibit", "disallow", "forbid") and (action := from_gerund(rest)):
+        return SOMEONE, "must not", action
+    if (demand := _DEMAND.fullmatch(phrase)) and _is_infinitive(demand["who"], demand["what"]):
+        return demand["who"], "must", demand["what"]
+    if (limit := _LIMIT.fullmatch(phrase)) and _is_amount(limit["what"]):
+        return _unwrapped(limit["who"], "must", f"be limited to {limit['what']}")
+    inner = _ENSURE.fullmatch(phrase)
+    if inner and (verb == "ensure" or rest.startswith("that ")):
+        parts = english.split_clause(inner["what"])
+        if parts:
+            return _with_force(*parts)
+    return subject, "must", phrase
+
+
+def from_gerund(phrase: str) -> str:
+    """ "archiving a plan" becomes "archive a plan"; "" when the phrase does not start so."""
+    opener, _, rest = phrase.partition(" ")
+    verb = "be" if opener == "being" else english.base_of(opener, "ing")
+    if not verb or english.first(rest) == "of" or re.search(r"\b(?:and|or) \w+ing\b", rest):
+        return ""
+    return f"{verb} {rest}".strip()
+
+
+def _let(phrase: str) -> tuple[str, str] | None:
+    tokens = words(phrase)
+    for at in range(2, min(len(tokens), 6)) if _LET.match(phrase) else ():
+        who = " ".join(tokens[1:at])
+        if english.is_person(who) and english.is_verb(bare(tokens[at])):
+            return who, " ".join(tokens[at:])
+    return None
+
+
+def _is_infinitive(who: str, what: str) -> bool:
+    verb = english.verb_and_rest(what)[0]
+    nominal = verb in lex.DETERMINERS or english.is_plural_word(verb) or not verb.isalpha()
+    return not from_gerund(who) and (english.is_verb(verb) or (english.is_person(who) and not nominal))
+
+
+def _is_amount(text: str) -> bool:
+    return any(amount.start == 0 for amount in find_amounts(text))
+
+
+def _phrases(phrase: str, force: Force) -> Iterator[str]:
+    """One verb phrase for each outcome of "notify the sharer and return the funds"."""
+    tokens, start = words(phrase), 0
+    lower = [bare(word) for word in tokens]
+    joints = ("or", "nor") if force == "must not" else ("and", "but")
+    for at in range(1, len(tokens) - 1):
+        left = lower[start:at]
+        if (lex.RELATIVES | lex.SUBORDINATORS) & set(left) or tokens[at - 1].endswith(":") or "—" in left:
+            break
+        skip = (lower[at] in joints) + (lower[at + 1] == "then")
+        listed = tokens[at - 1].endswith(",") and any(joint in lower[at:] for joint in joints)
+        if (lower[at] in joints or listed) and _starts_phrase(tokens[start:at], tokens[at + skip :]):
+            yield _in_base_form(tokens[start:at])
+            start = at + skip
+    yield _in_base_form(tokens[start:])
+
+
+def _in_base_form(tokens: list[str]) -> str:
+    return english.base_form(" ".join(tokens).rstrip(","))
+
+
+def _starts_phrase(left: list[str], right: list[str]) -> bool:
+    if len(left) - english.verb_index(left) < 2 or len(right) < 2 or bare(right[0]) in lex.CONJUNCTIONS:
+        return False
+    at = english.verb_index(right)
+    if english.joined_verbs(left, english.verb_index(left))[-1:] == [len(left) - 1] or at + 1 >= len(right):
+        return False
+    infinitive = any(one == "to" and english.is_verb(two) for one, two in pairwise(left))
+    verb, after = english.first(english.base_form(right[at])), bare(right[at + 1])
+    if infinitive or not english.is_verb(verb) or right[at].endswith(",") or right[at][:1].isupper():
+        return False
+    if verb in lex.VERBS or verb in ("be", "have") or after in lex.DETERMINERS | lex.PRONOUNS:
+        return True
+    in_list = any(word.endswith(",") for word in left)
+    return verb in _USUALLY_VERBS and not in_list and after not in lex.PREPOSITIONS

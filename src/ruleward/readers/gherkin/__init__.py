@@ -1,0 +1,1 @@
+"""Feature files: their scenarios, and those scenarios as tests."""
