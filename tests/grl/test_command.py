@@ -104,10 +104,11 @@ def test_the_config_can_join_and_part_sets(folder):
     assert [each["path"] for each in report["unparsed"]] == ["us/a.grl"]
 
 
-def test_one_file_can_retract_a_rule_of_another_that_was_not_asked_for(folder):
-    folder.write({"set/a.grl": rule("A", "Retract('B');"), "set/b.grl": rule("B")})
-    assert folder.run("grl", "check", "--deep", "set/a.grl").code == 0
-    assert folder.write({"set/b.grl": rule("C")}).run("grl", "check", "--deep", "set/a.grl").code == 1
+@pytest.mark.parametrize(("one", "other"), [("a.grl", "b.grl"), ("rules/x/a.grl", "rules/x/more/b.grl")])
+def test_one_file_can_retract_a_rule_of_another_that_was_not_asked_for(folder, one, other):
+    folder.write({one: rule("A", "Retract('B');"), other: rule("B"), "elsewhere/b.grl": rule("B")})
+    assert folder.run("grl", "check", "--deep", one).code == 0
+    assert folder.write({other: rule("C")}).run("grl", "check", "--deep", one).code == 1
 
 
 def test_ignored_vendored_and_excluded_files_are_left_out_unless_named(repo):

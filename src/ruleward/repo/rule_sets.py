@@ -16,3 +16,7 @@ def set_of(path: str, settings: Settings) -> RuleSet:
     if under:
         folders = folders[: under[-1] + 1]
     return RuleSet(folders[-1] if folders else ".", "/".join(folders) or ".")
+
+
+def spans_subfolders(rule_set: RuleSet) -> bool:
+    return rule_set.folder.lower().split("/")[-2:-1] == ["rules"]

@@ -18,7 +18,7 @@ from ruleward.readers.grl.rules import read_grl
 from ruleward.repo.files import read_file
 from ruleward.repo.on_disk import Home, find_files, home_of, shown
 from ruleward.repo.paths import matches
-from ruleward.repo.rule_sets import set_of
+from ruleward.repo.rule_sets import set_of, spans_subfolders
 
 _Sets = dict[tuple[Home, RuleSet], list[str]]
 
@@ -27,12 +27,12 @@ def lint_paths(
     paths: Sequence[str], scope: str | None, bindings: str | None, deep: bool | None
 ) -> tuple[list[SetResult], list[str]]:
     """Each set's result, and notes on what was not checked. `bindings` and `deep` override the config."""
-    sets = _sets(paths)
+    named = set(map(os.path.abspath, paths))
+    sets = _sets(paths, named)
     if not sets:
         fix = "Name a .grl file or a folder that has some, and see that `exclude` leaves them in."
         raise CannotCheck("there is no GRL file here", fix, ", ".join(paths))
     types = cache(lambda path: Types(load_bindings(path) if path else Bindings()))
-    named = set(map(os.path.abspath, paths))
     results, notes = [], []
     for (home, rule_set), files in (_only(scope, sets) if scope else sets).items():
         is_deep = home.settings.grl.deep if deep is None else deep
@@ -81,8 +81,7 @@ class _Siblings:
 
     @cached_property
     def _whole_set(self) -> tuple[set[str] | None, set[str]]:
-        folder = _folder(self._home, self._set)
-        members = _sets([os.path.dirname(folder) or "." if self._set.kind == "static" else folder])
+        members = _sets(_places(self._home, self._set), named=())
         others = [path for path in members.get((self._home, self._set), ()) if path not in self.files]
         files = [*self.files.values(), *(_read(path, self._home) for path in others)]
         loaded = [file for file in files if isinstance(file, GrlFile) and not file.fault]
@@ -91,8 +90,21 @@ class _Siblings:
         return names, {name for rule in rules for name in rule.variables}
 
 
-def _sets(paths: Sequence[str]) -> _Sets:
-    named, homes = set(map(os.path.abspath, paths)), cache(home_of)
+def _places(home: Home, rule_set: RuleSet) -> list[str]:
+    """Where a set's files can be. A lone file in a large folder must not start a search of all below it."""
+    folder = _folder(home, rule_set)
+    if rule_set.kind == "static":
+        return [os.path.dirname(folder) or "."]
+    if spans_subfolders(rule_set):
+        return [folder]
+    return [
+        entry.path for entry in os.scandir(folder) if entry.name.lower().endswith(".grl") and entry.is_file()
+    ]
+
+
+def _sets(paths: Sequence[str], named: Collection[str]) -> _Sets:
+    """A file that is named outright is taken even if the config excludes it."""
+    homes = cache(home_of)
     sets: _Sets = defaultdict(list)
     for path in find_files(paths, ".grl"):
         home = homes(os.path.dirname(path))
