@@ -20,11 +20,14 @@ _REFUSING = words("reject refuse deny decline block prevent forbid prohibit disa
 _FILLER = words("a an the any every each all be is are must should may not")
 # "Up to 5 items" promises a capacity after these verbs, and two capacities are both met by the larger.
 _CAPACITIES = _ACCEPTING | words("support handle")
-_SETTINGS = words("lock expire retain keep default set limit cap charge retry last time-out timeout be equal")
+# What happens once has one moment: a session cannot expire after 15 minutes and after 30.
+_ONCE = words("expire lock time delete purge close cancel")
+# These give something its one value. Two reminders, at 1 day and at 7, are both sent.
+_SETTINGS = _ONCE | words("retain keep default set limit cap retry last be is are equal have has contain")
+_INVERTING = words("unless until except not only even")
+_PRONOUNS = words("it they this these")
 # These subjects mean something else under each heading.
-_LOCAL_SUBJECTS = words(
-    "it they this these endpoint response request field value page form button limit default"
-)
+_LOCAL_SUBJECTS = words("endpoint response request field value page form button limit default")
 _WORD = re.compile(r"[\w$€£%<>=!]+(?:[.,'-]\w+)*")
 _MOST_COMPARED = 50
 
@@ -68,25 +71,37 @@ def conflicts(rules: Sequence[Rule]) -> Iterator[Finding]:
 
 @lru_cache(maxsize=256)
 def _claim(rule: Rule) -> _Claim | None:
-    if rule.origin != "prose" or rule.state != "active" or rule.filtered or not rule.modal:
+    if rule.origin != "prose" or rule.state != "active" or rule.filtered or rule.actor.lower() in _PRONOUNS:
         return None
-    text, ranges = rule.normalized, {}
-    for part in ("condition", "action"):
-        limits = [limit for limit in rule.thresholds if limit.part == part]
-        if limits and len({limit.text for limit in limits}) == 1 and limits[0].comparison != "!=":
-            ranges[part] = _range(limits)
-            unit = in_base_unit("0", limits[0].unit)[1].replace(" ", "_")
-            text = text.replace(limits[0].text.replace("`", ""), f" {part}_limit_{unit} ", 1)
+    verb = singular(rule.action.lower().partition(" ")[0])
+    text, ranges = _without_limits(rule, verb)
+    if not rule.modal and (rule.polarity != "require" or "action" not in ranges):
+        return None  # with no modal, only a value is certain enough
     keys = [singular(word) for word in _WORD.findall(text.lower())]
     if "only" in keys or keys[:1] == ["no"] or keys.count("not") > rule.modal.endswith("NOT"):
         keys.append(rule.modal)  # a second negation, or a restriction, is compared only with its like
         keys += ["negated"] * keys.count("not")
-    verb = rule.action.lower().partition(" ")[0]
     if verb in _ACCEPTING | _REFUSING and verb in keys:
         keys[keys.index(verb)] = "accept"
     affirms = rule.modal.endswith("NOT") == (verb in _REFUSING)
     key = " ".join(word for word in keys if word not in _FILLER)
     return _Claim(key, affirms, verb, ranges.get("condition"), ranges.get("action"))
+
+
+def _without_limits(rule: Rule, verb: str) -> tuple[str, dict[str, _Range]]:
+    """The sentence with a placeholder for its one limit in each part, and the values that each limit takes in."""
+    text, ranges = rule.normalized, {}
+    inverted = not _INVERTING.isdisjoint(rule.condition.lower().split())
+    for part in ("action",) if inverted else ("condition", "action"):
+        limits = [limit for limit in rule.thresholds if limit.part == part]
+        if len({limit.text for limit in limits}) != 1 or limits[0].comparison == "!=":
+            continue
+        if part == "action" and verb in _ONCE and limits[0].text.lower().startswith("after "):
+            limits = [limits[0]._replace(comparison="==")]
+        ranges[part] = _range(limits)
+        unit = in_base_unit("0", limits[0].unit)[1].replace(" ", "_")
+        text = text.replace(limits[0].text.replace("`", ""), f" {part}_limit_{unit} ", 1)
+    return text, ranges
 
 
 def _range(limits: list[Threshold]) -> _Range:
@@ -112,9 +127,7 @@ def _clash(first: _Claim, second: _Claim) -> str:
             return "their limits overlap" if wanted.limit.meets(banned.limit) else ""
         inside = banned.limit.low <= wanted.limit.low and wanted.limit.high <= banned.limit.high
         return "no value meets both limits" if inside else ""
-    # Two reminders, at 1 day and at 7, are both sent; two lengths of one lock are not both kept.
-    one_value = first.verb in _SETTINGS or first.verb in ("have", "contain")
-    if first.affirms and one_value and not first.limit.meets(second.limit):
+    if first.affirms and first.verb in _SETTINGS and not first.limit.meets(second.limit):
         return "no value meets both limits"
     return ""
 
@@ -123,9 +136,8 @@ def _share_context(first: Rule, second: Rule) -> bool:
     if "MAY" in (first.modal, second.modal) and not (first.modal + second.modal).count("MUST NOT"):
         return False
     same_section = (first.source.path, first.source.section) == (second.source.path, second.source.section)
-    subject = first.actor.lower().rpartition(" ")[2]
-    generic = subject in _LOCAL_SUBJECTS and len(first.actor.split()) < 3
-    return same_section or not (generic or not subject)
+    subject = [word for word in first.actor.lower().split() if word not in _FILLER]
+    return same_section or not _LOCAL_SUBJECTS.issuperset(subject)
 
 
 def _finding(first: Rule, second: Rule, why: str) -> Finding:

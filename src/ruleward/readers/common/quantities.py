@@ -27,6 +27,8 @@ class Amount(NamedTuple):
 
 def find_thresholds(text: str, part: Literal["condition", "action"]) -> tuple[Threshold, ...]:
     """Each number that the text compares something with. A range gives two thresholds."""
+    if not text:
+        return ()
     line = _Line(text)
     amounts = list(line.amounts())
     found: list[Threshold] = []
@@ -120,9 +122,9 @@ class _Line:
     def amounts(self) -> Iterator[_Span]:
         last = -1
         for index, word in enumerate(self.words):
-            numeric = word[-1].isdigit() or word.partition("-")[0] in table.NUMBER_WORDS
-            value = parse_number(word) if numeric and index > last else None
-            if value is not None:
+            if word.isalpha() and word not in table.NUMBER_WORDS:
+                continue
+            if index > last and (value := parse_number(word)) is not None:
                 span = self._amount(value, index)
                 last = span.last
                 yield span

@@ -8,8 +8,9 @@ from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.inline import LINE_BREAK
 
 _ENCLOSED = r'`[^`]*`|"[^"]*"|\([^()]*\)'
-_CHUNK = re.compile(rf"(?:{_ENCLOSED}|\S)+")
+_CHUNK = rf"(?:{_ENCLOSED}|\S)+"
 _STOP = re.compile(rf"{_ENCLOSED}|(?<![.!?])([.!?]+['\")\]]*(?=\s)|{LINE_BREAK})|(?<=\S)(  \n)")
+_STEP_WORDS = ("When ", "Then ", "And ", "But ", "WHEN ", "THEN ", "AND ")
 _NEXT = re.compile(r"\s*(\S)")
 _ABBREVIATIONS = words(
     "e.g i.e eg ie vs cf approx incl excl no nr fig sec mr mrs ms dr st inc ltd u.s a.m p.m"
@@ -39,7 +40,7 @@ class Words:
 
 def split_words(text: str) -> Words:
     text = " ".join(text.split())
-    written = _CHUNK.findall(text) if "`" in text or '"' in text or "(" in text else text.split()
+    written = re.findall(_CHUNK, text) if "`" in text or '"' in text or "(" in text else text.split()
     return Words(written, [word.lower().strip(".,;:!?") for word in written])
 
 
@@ -86,6 +87,9 @@ def find_verb(run: Words) -> int | None:
         if base_verb(run.keys[first]) and (key in lexicon.SUBORDINATORS or previous in lexicon.PREPOSITIONS):
             break
         if key in lexicon.AUXILIARIES and previous not in lexicon.SUBORDINATORS and previous != "to":
+            return index
+        certain = previous in lexicon.SYSTEM_NAMES or run.key(index + 1) in ("a", "an", "the")
+        if certain and _agrees(run, index) and run.key(index + 1) not in lexicon.AUXILIARIES:
             return index
     if _starts_with_verb(run, first):
         return first
@@ -147,15 +151,20 @@ def _looks_like_verb(run: Words, index: int) -> bool:
 
 def _ends_sentence(text: str, stop: re.Match[str], start: int) -> bool:
     following = _NEXT.match(text, stop.end())
-    if following is None or stop[0] == LINE_BREAK:
+    if following is None:
         return True
+    if stop[0] == LINE_BREAK or stop[2]:
+        # Each line of a Given, When, Then example leans on the one before.
+        continues = (
+            text.startswith(_STEP_WORDS, following.start(1)) and text[start : start + 5].lower() == "given"
+        )
+        starts = stop[0] == LINE_BREAK or following[1].isupper()
+        return starts and not continues and text[stop.start() - 1] not in ",:"
     letter = following[1]
-    if not stop[1] and not stop[2]:  # a full stop may sit inside the closing bracket or quotation mark
+    if not stop[1]:  # a full stop may sit inside the closing bracket or quotation mark
         return (
             stop[0][0] != "`" and stop[0][-2] in ".!" and letter.isupper() and following.start(1) > stop.end()
         )
-    if stop[2]:
-        return letter.isupper() and text[stop.start() - 1] not in ",:"
     before = text[max(start, stop.start() - 12) : stop.start()].split()
     word = before[-1].lstrip("([").lower() if before else ""
     if stop[1] == "." and word in _ABBREVIATIONS:

@@ -7,6 +7,7 @@ from ruleward.readers.prd.chunks import split_sentences
 from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family
 from ruleward.readers.prd.judge import Style, Verdict, judge
 from ruleward.readers.prd.layout import Block
+from ruleward.readers.prd.leadins import completed
 from ruleward.readers.prd.lexicon import SYSTEM_NAMES
 from ruleward.readers.prd.passages import Passage
 from ruleward.readers.prd.remarks import ABOUT_DOCUMENT
@@ -110,9 +111,9 @@ def _sentences(passage: Passage, style: Style) -> Iterator[Decision]:
         quote, last = inline.quote(start, end), position == len(spans) - 1
         if last and passage.values:
             text, quote, end_line = _with_values(text, quote, passage.values)
-        if passage.form == "row" and (passage.lead or passage.tail) and len(spans) == 1:
+        if last and passage.tail:
             text = text.rstrip(".") + passage.tail
-        parts = tuple(obligations(f"{passage.lead} {text}" if passage.lead and not position else text))
+        parts = tuple(obligations(completed(passage.lead, text) if passage.lead and not position else text))
         if not parts:
             verdict = Verdict(False, "it has no words")
         elif titled:
@@ -126,7 +127,7 @@ def _sentences(passage: Passage, style: Style) -> Iterator[Decision]:
 
 def _is_title(passage: Passage, start: int, end: int) -> bool:
     """ "**Daily limit.** The system MUST ..." is one sentence with a title."""
-    text = passage.inline.plain[start:end]
+    text, _ = _live_text(passage, start, end)
     if text.count(" ") > 6 or text.endswith("?") or not (passage.scope.id or passage.inline.bold >= end - 1):
         return False
     found = obligations(text)
@@ -144,11 +145,12 @@ def _judge_title(passage: Passage, text: str, found: Obligation, style: Style) -
 
 def _live_text(passage: Passage, start: int, end: int) -> tuple[str, bool]:
     """Struck-out words are left out; a sentence that has little else is retired whole."""
-    text = passage.inline.plain[start:end]
+    plain, (low, high) = passage.inline.plain, passage.gap
+    text = plain[start:low] + plain[high:end] if start < low < high <= end else plain[start:end]
     if not passage.inline.struck:
         return text, False
     live = passage.inline.unstruck(start, end)
-    if len(live) == len(text):
+    if len(live) == end - start:
         return text, False
     left = obligations(live) if len(live.split()) > 2 else []
     return (
@@ -164,7 +166,7 @@ def _with_values(text: str, quote: str, values: tuple[Block, ...]) -> tuple[str,
     live = [item.inline.unstruck(item.head.start, item.head.end).rstrip(" .,;") for item in items]
     quotes = [f"{item.node.number + '.' if item.node.number else '-'} {item.node.raw}" for item in items]
     return (
-        f"{text} {'; '.join(filter(None, live))}",
+        f"{text.rstrip('.:')}: {'; '.join(filter(None, live))}",
         " ".join(" ".join([quote, *quotes]).split()),
         items[-1].node.end,
     )
@@ -180,8 +182,10 @@ def _with_spares(decisions: list[Decision], style: Style) -> list[Decision]:
         elif decision.verdict.spare:
             chain = list(decision.passage.scope.chain())
             holder = next((outer for outer in chain if _defines_rule(outer) or outer.is_requirement), None)
-            if holder is None and style == "prose" and chain[0].zone == "steps":
-                holder = next(outer for outer in chain if outer.zone != "steps" and outer.form == "heading")
+            if holder is None and style != "numbered" and chain[0].zone in ("steps", "rules"):
+                holder = next(
+                    (outer for outer in chain if outer.zone != "steps" and outer.form == "heading"), None
+                )
             if holder and not any(outer.mark for outer in chain):
                 spares.setdefault(holder, []).append(index)
     for holder, indexes in reversed(spares.items()):

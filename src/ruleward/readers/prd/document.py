@@ -12,6 +12,7 @@ from ruleward.readers.prd.passages import Passage, passages
 from ruleward.readers.prd.quality import testability
 from ruleward.readers.prd.scope import Scope
 
+_STATE_NOTES = {"active": "", "draft": "; it is a draft, so it is not gated", "retired": "; it is retired"}
 # `[FEATURE NAME]`, `{{name}}` or `<describe the rule>`; not a link, a tag or a checkbox.
 _PLACEHOLDER = (
     r"(?<![\w\]])\[(?!NEEDS)[A-Za-z][^\[\]\n]{3,120}\](?![(\[:])"
@@ -44,9 +45,7 @@ def explain_lines(data: bytes) -> tuple[LineDecision, ...]:
     for decision in decisions:
         taken, reason = decision.verdict[:2]
         state = _state(decision) if taken else "active"
-        note = {"active": "", "draft": "; it is a draft, so it is not gated", "retired": "; it is retired"}[
-            state
-        ]
+        note = _STATE_NOTES[state]
         lines.append(LineDecision(decision.line, decision.end_line, decision.quote, taken, reason + note))
     return tuple(lines)
 

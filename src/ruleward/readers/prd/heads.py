@@ -23,13 +23,17 @@ _COLUMN_PRIORITIES: dict[str, Priority] = {
 _MOSCOW_LETTERS: dict[str, Priority] = {"m": "P0", "s": "P1", "c": "P2", "w": "P3"}
 _LEVEL_LETTERS: dict[str, Priority] = {"h": "P1", "m": "P2", "l": "P3"}
 _STATUSES = words("superseded deprecated removed withdrawn obsolete retired draft proposed deferred")
+# Ids of these families are rules wherever they stand, short of a section that is out of scope.
+RULE_FAMILIES = words("FR NFR BR REQ RULE INV SR FREQ NFREQ RF RNF RN SRS")
+# And these name other things, unless their sentence has a modal of its own.
+OTHER_FAMILIES = words("SC US EP EPIC ADR OQ Q RISK ASM ASSUMP NG OOS KPI TC T TASK G GOAL OBJ DEC DEP SM")
 # Standards, versions and the like, which have the shape of an id.
 _NOT_FAMILIES = words(
     """UTF SHA HMAC AES RSA ISO IEC IEEE RFC TLS SSL HTTP HTTPS MD RS ES HS CVE WCAG PCI SOC COVID GPT OAUTH
     IPV BASE EC V P X H FY HTML CSS MP ECMA NIST FIPS ASCII OWASP"""
 )
 
-_ID = r"[A-Z][A-Z0-9]{0,15}(?:[-_.–][A-Za-z0-9]{1,24}){0,8}[a-z]?|[A-Z]{2,4}[ #]\d{1,4}(?:\.\d+)*(?=\s?[:–—])"
+_ID = r"(?:FR|NFR|BR|REQ|UC)[ #]\d{1,4}(?:\.\d+)*|[A-Z][A-Z0-9]{0,15}(?:[-_.–][A-Za-z0-9]{1,24}){0,8}[a-z]?"
 _LEADING_ID = re.compile(
     rf"(?:(?i:requirement|rule|use[ -]case|story|req\.) )?([\[(`]?)({_ID})([\])`]?)(?![\w/])"
 )
@@ -40,7 +44,8 @@ _NUMBERING = re.compile(
 _SEPARATOR = re.compile(r"\s*(?:[:.|·]|[-–—]+(?=\s)|[–—])?\s*")
 _BRACKETED = re.compile(r"[(\[`]([^()\[\]`]{1,60})[)\]`]")
 _BARE_TAG = re.compile(r"(P[0-4])(?=\s*[:–—|-]?\s+[^\sa-z]|:)")
-_TRAILING_TAG = re.compile(r"(?i)(?:priority\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$")
+_TRAILING_TAG = r"(?i)(?:priority\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$"
+_TITLE_TAG = r" [(\[]([^()\[\]]{1,30})[)\]](?=:|\s*[.–—-]?\s+[A-Z])"
 _LABEL = re.compile(r"([^\W\d][\w '/&()-]{0,48}?)\s*:(?:\s+|$)")
 _LONGEST_TAG = 64
 
@@ -53,6 +58,7 @@ class Head(NamedTuple):
     status: str = ""
     label: str = ""  # in lower case, without its colon
     after_label: int = 0
+    gap: tuple[int, int] = (0, 0)  # a tag that stands among its words
 
 
 def read_head(inline: Inline, heading: bool = False) -> Head:
@@ -66,16 +72,27 @@ def read_head(inline: Inline, heading: bool = False) -> Head:
     head = _take_trailing(text, head, heading)
     label = _LABEL.match(text, head.start, head.end) if ":" in text else None
     if label:
-        head = _label_tag(text, head._replace(label=label[1].lower(), after_label=label.end()))
-    return head
+        head = head._replace(label=label[1].lower(), after_label=label.end())
+    return _take_title_tag(text, head) if "(" in text or "[" in text else head
 
 
 def as_id(text: str) -> str | None:
     """The id that a cell or a field holds, and nothing else."""
     text = text.strip(" \n`[]().:")
-    match = _LEADING_ID.fullmatch(text) or _LEADING_ID.match(text + ":")
-    whole = match and match.end() == len(text)
-    return _spelled(match[2]) if match and whole and _is_id(match[2], marked=True) else None
+    match = _LEADING_ID.fullmatch(text)
+    return _spelled(match[2]) if match and _is_id(match[2], marked=True) else None
+
+
+def trailing_id(text: str) -> tuple[str, int] | None:
+    """The id in brackets that ends a text, and where the words before it end."""
+    body = text.rstrip(" .")
+    if not body.endswith((")", "]", "}")):
+        return None
+    start = max(map(body.rfind, "([{"))
+    rule_id = as_id(body[start + 1 : -1].lstrip("#")) if start > 0 else None
+    return (
+        (rule_id, len(body[:start].rstrip())) if rule_id and family(rule_id) not in OTHER_FAMILIES else None
+    )
 
 
 def family(rule_id: str) -> str:
@@ -124,7 +141,7 @@ def _defines(match: re.Match[str], inline: Inline, heading: bool) -> bool:
     if not any(letter.isdigit() for letter in match[2]):
         marked = (emphasised or heading or match[1] == "[") and not rest[:1].islower()
     elif match[2].isalnum() and len(family(match[2])) == 1:  # "S3 Storage", but "R5: ..." and "**R5** ..."
-        marked = separated or named or inline.bold == match.end(2) or match[1] == "[" or rest[:1] in "(["
+        marked = separated or named or inline.bold == match.end(2) or bool(match[1]) or rest[:1] in "(["
     return _is_id(match[2], marked)
 
 
@@ -172,7 +189,7 @@ def _take_trailing(text: str, head: Head, heading: bool) -> Head:
             if tagged is None and inner and heading and not head.id and as_id(inner[1]):
                 tagged = head._replace(id=as_id(inner[1]))
         else:
-            bare = _TRAILING_TAG.search(tail) if ":" in tail or tail[-2:-1] == "P" else None
+            bare = re.search(_TRAILING_TAG, tail) if ":" in tail or tail[-2:-1] == "P" else None
             start = bare.start() if bare else 0
             tagged = _with_tag(head, bare[0]) if bare and tail_start + start > head.start else None
         if tagged is None:
@@ -181,28 +198,21 @@ def _take_trailing(text: str, head: Head, heading: bool) -> Head:
     return head
 
 
-def _label_tag(text: str, head: Head) -> Head:
-    """A tag at the end of a title: "Daily limit (P0): ..."."""
-    inner = head.label.rpartition("(")[2] if head.label.endswith(")") else ""
-    return head._replace(tag=head.tag or as_tag(inner)) if inner else head
+def _take_title_tag(text: str, head: Head) -> Head:
+    """A tag between a title and its sentence: "Daily limit (P0): The system ..."."""
+    match = re.compile(_TITLE_TAG).search(text, head.start, min(head.end, head.start + 2 * _LONGEST_TAG))
+    tagged = _with_tag(head, match[1]) if match else None
+    return tagged._replace(gap=match.span()) if match and tagged else head
 
 
 def _with_tag(head: Head, text: str) -> Head | None:
     parts = [part.strip() for part in re.split("[,;|·]", text)]
     tag = next(filter(None, map(as_tag, parts)), None)
-    if (
-        tag
-        and (len(parts) == 1 or not all(part.islower() for part in parts))
-        and sum(map(bool, map(as_tag, parts))) == 1
-    ):
+    # "(high)" may be the sentence's own word, and "(High, Low)" its list of values.
+    plain_word = text.islower() and not re.search(r"\bp\d|priority|have", text)
+    if tag and not plain_word and sum(map(bool, map(as_tag, parts))) == 1:
         return head._replace(tag=head.tag or tag)
     first = text.lower().partition(" ")[0].rstrip(":,")
     if first in _STATUSES and (first == "superseded" or not text.islower()):
         return head._replace(status=text)
     return None
-
-
-# Ids of these families are rules wherever they stand, short of a section that is out of scope.
-RULE_FAMILIES = words("FR NFR BR REQ RULE INV SR FREQ NFREQ RF RNF RN SRS")
-# And these name other things, unless their sentence has a modal of its own.
-OTHER_FAMILIES = words("SC US EP EPIC ADR OQ Q RISK ASM ASSUMP NG OOS KPI TC T TASK G GOAL OBJ DEC DEP SM")

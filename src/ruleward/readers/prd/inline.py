@@ -17,13 +17,14 @@ _MARKUP = re.compile(
     r"|(!?)\[([^\[\]]*)\](?:(\([^()]*(?:\([^()]*\)[^()]*)?\))|\[([^\[\]]*)\])?"
 )
 _TYPOGRAPHY = str.maketrans("‘’“”„\u00a0\u202f\u2009\u2011\t", '\'\'"""   - ')
-_INVISIBLE = re.compile("[\u200b\u00ad\ufeff\u2060]")
+_INVISIBLE = "[\u200b\u00ad\ufeff\u2060]"
 # Anything else in angle brackets is the author's text: `List<String>`, `<amount>`.
 _TAGS = words(
-    """a abbr b big blockquote center code details div em font h1 h2 h3 h4 h5 h6 i img ins kbd mark ol p small
-    span strong sub summary sup table tbody td th thead tr tt u ul figure figcaption section hr dl dt dd"""
+    """a abbr b big blockquote center code details em font i img ins kbd mark ol small span strong sub sup
+    table tbody td th thead tr tt u ul figure figcaption section hr dl"""
 )
-_BREAKS = words("br li")
+_BREAKS = words("br li p div summary h1 h2 h3 h4 h5 h6 dt dd")
+_EDGE_BREAKS = r"^(?:</?(?:br|li|ul|ol|p) ?/?> ?)+| ?</?(?:br|li|p) ?/?>$"
 _STRIKES = words("del s strike")
 LINE_BREAK = "\u2028"  # stands for <br> in plain text
 
@@ -50,6 +51,7 @@ class Inline(NamedTuple):
         first = self.origin(start - 1) + 1 if start else 0
         last = self.origin(end) if end < len(self.plain) else len(self.raw)
         quote = " ".join(self.raw[first:last].split())
+        quote = re.sub(_EDGE_BREAKS, "", quote) if "<" in quote else quote
         while quote.endswith("-->") and "<!--" in quote:
             quote = quote[: quote.rfind("<!--")].rstrip()
         if quote.startswith("<!--"):
@@ -82,7 +84,7 @@ def render(raw: str, references: Container[str] = ()) -> Inline:
     text = raw if raw.isascii() and "\t" not in raw else raw.translate(_TYPOGRAPHY)
     edits = _Scan(text, references).edits() if _SPECIAL.search(text) else []
     if not text.isascii():
-        edits += [_Edit(*hidden.span()) for hidden in _INVISIBLE.finditer(text)]
+        edits += [_Edit(*hidden.span()) for hidden in re.finditer(_INVISIBLE, text)]
     if not edits:
         return Inline(raw, text)
     pieces, starts, origins, comments = [], [0], [0], []

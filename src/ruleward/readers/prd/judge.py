@@ -90,9 +90,14 @@ def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> 
         return Verdict(True, reason, cue.confidence + 0.1 * placed)
     if scope.zone in _PLACES:
         reason = f'it stands under "{scope.cause}", {_PLACES[scope.zone]}, and has no requirement keyword'
-        return Verdict(False, reason, spare=scope.zone == "steps" and _system_acts(found, style))
+        return Verdict(
+            False,
+            reason,
+            spare=scope.zone == "steps" and _system_acts(found, style) and not _is_setting(scope),
+        )
     reason = "it describes, and nothing in its words or its place makes it a rule"
-    return Verdict(False, reason, spare=_system_acts(found, style), near=weight >= max(needed - 1, 2))
+    near = weight >= max(needed - 1, 1 if needed < 3 else 2)
+    return Verdict(False, reason, spare=_system_acts(found, style), near=near)
 
 
 def _has_rule_id(scope: Scope, found: Obligation) -> bool:
@@ -109,7 +114,7 @@ def _has_rule_id(scope: Scope, found: Obligation) -> bool:
 def _weight(passage: Passage, sentence: str, found: Obligation) -> int:
     weight = _CUES[found.cue].weight + (found.cue == "command" and passage.scope.zone == "rules")
     subject = found.actor.lower().split()
-    if found.cue == "phrase" and len(sentence.split()) < 4:
+    if found.cue == "phrase" and len(sentence.split()) < 4 and ":" not in sentence:
         return int(
             bool(
                 passage.lead
@@ -126,7 +131,9 @@ def _weight(passage: Passage, sentence: str, found: Obligation) -> int:
     if found.cue == "statement" and found.action.split()[:2] in (["is", "a"], ["is", "an"], ["is", "the"]):
         return 1  # a definition
     general = subject[-1] in lexicon.SYSTEM_NAMES or subject[0] in lexicon.UNIVERSALS
-    return weight + (general and weight in (2, 3))
+    text = f" {found.normalized.lower()} "
+    in_domain = any(f" {phrase} " in text for phrase in lexicon.DOMAIN_PHRASES)
+    return weight + ((general and weight in (2, 3)) or (in_domain and weight > 1) or text.startswith(" if "))
 
 
 def _needed(passage: Passage, style: Style) -> int:
@@ -143,9 +150,20 @@ def _needed(passage: Passage, style: Style) -> int:
     return min(needed, 1) if passage.stated and scope.zone == "rules" else needed
 
 
+def _is_setting(scope: Scope) -> bool:
+    """What holds before a flow starts is not something that the product does."""
+    return scope.cause.lower().replace("-", "").lstrip("0123456789. ").startswith(("precondition", "trigger"))
+
+
 def _system_acts(found: Obligation, style: Style) -> bool:
     """A step that the product takes. Where nothing else is a rule, the parties of a protocol count too."""
     subject = found.actor.lower().rpartition(" ")[2]
-    if subject in lexicon.SYSTEM_NAMES or (found.cue == "conditional" and subject):
+    if found.normalized.lower().removeprefix("the ").startswith("system "):
+        return True
+    if (
+        subject in lexicon.SYSTEM_NAMES
+        or (found.cue == "conditional" and subject)
+        or (": " in found.normalized and found.cue != "command")
+    ):
         return True
     return style == "prose" and found.cue != "phrase" and bool(subject) and subject not in lexicon.PEOPLE

@@ -6,41 +6,49 @@ A paragraph may be several fields, a bold line may be a heading, and a list belo
 import re
 from collections.abc import Container, Iterator
 
-from ruleward.readers.prd.heads import Head, read_head
+from ruleward.readers.common.quantity_words import words
+from ruleward.readers.prd.heads import Head, family, read_head
 from ruleward.readers.prd.inline import Inline, render
 from ruleward.readers.prd.outline import Node
 from ruleward.readers.prd.scope import FIELDS
 from ruleward.readers.prd.sections import zone_of
 
-_BOLD_LABEL = re.compile(r"(\*\*|__)[^*_\n]{1,60}(?::\1|\1\s?:)")
-_OWN_LINE = re.compile(r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\(?[a-z]\)\s|_Requirements?:")
+_BOLD_LABEL = r"(\*\*|__)[^*_\n]{1,60}(?::\1|\1\s?:)"
+_OWN_LINE = r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\(?[a-z]\)\s|_Requirements?:"
+_OPEN_ENDS = words(
+    "to not include includes contain support provide display show for of with be are if when unless"
+)
+_VALUES = ("id", "priority", "status")
 _LONGEST_TITLE = 10
 
 
 class Block:
     """A node with its text rendered and its head read."""
 
-    __slots__ = ("children", "head", "inline", "kind", "marks", "node")
+    __slots__ = ("children", "head", "inline", "kind", "marks", "node", "text")
 
     def __init__(self, node: Node, references: Container[str]) -> None:
         self.node, self.kind = node, node.kind
         self.inline: Inline = render("" if node.kind in ("code", "comment") else node.raw, references)
         self.head: Head = read_head(self.inline, heading=node.kind == "heading")
+        self.text = self.inline.plain[self.head.start : self.head.end]
         self.children: list[Block] = []
         self.marks = [(comment, node.line) for comment in self.inline.comments]
 
     @property
-    def text(self) -> str:
-        return self.inline.plain[self.head.start : self.head.end]
-
-    @property
     def field(self) -> str:
-        """The role of a line such as "**Priority:** High"; "" for any other."""
-        return "" if self.head.id or self.kind == "heading" else FIELDS.get(self.head.label, "")
+        """The role of a line such as "**Priority:** High", or of a title with its value below it."""
+        if self.head.id:
+            return ""
+        if self.kind == "heading" or (not self.head.label and self.inline.bold and self.is_title):
+            role = FIELDS.get(self.text.lower().rstrip(":"), "")
+            return role if self.kind != "heading" or (role in _VALUES and len(self.children) < 3) else ""
+        return FIELDS.get(self.head.label, "")
 
     @property
     def value(self) -> str:
-        return " ".join(self.inline.plain[self.head.after_label :].split())
+        own = self.inline.plain[self.head.after_label :] if self.head.label else ""
+        return " ".join(own.split() or (self.children[0].inline.plain.split() if self.children else ()))
 
     @property
     def is_title(self) -> bool:
@@ -63,6 +71,15 @@ def arrange(node: Node, references: Container[str]) -> Block:
     children = [arrange(child, references) for child in nodes]
     block.children = _adopt(_place_marks(block, children))
     return block
+
+
+def opens_list(text: str) -> bool:
+    """Whether a list after this text would belong to it. Not every author ends a lead-in with a colon."""
+    if text.endswith(":"):
+        return True
+    last = text[-200:].rpartition(". ")[2].lower()
+    strong = " must " in last or " shall " in last
+    return strong and ("the following" in last or last.rpartition(" ")[2] in _OPEN_ENDS)
 
 
 def _flattened(node: Node) -> Iterator[Node]:
@@ -93,7 +110,7 @@ def _pieces(node: Node) -> Iterator[Node]:
 def _starts_piece(line: str, previous: str) -> bool:
     if line[:1].islower() and line[1:2] != ")":
         return False
-    if _BOLD_LABEL.match(line):
+    if re.match(_BOLD_LABEL, line):
         return True
     inline = render(line[:200])
     head = read_head(inline)
@@ -110,10 +127,15 @@ def _starts_piece(line: str, previous: str) -> bool:
         return not unfinished and (
             inline.bold > 0 or ":" in line[: head.start] or not previous[-1:].isalpha()
         )
-    if _OWN_LINE.match(line) or (head.label in FIELDS and not unfinished):
+    if re.match(_OWN_LINE, line) or (head.label in FIELDS and not unfinished):
         return True
-    title = previous.startswith("**") and previous.endswith("**") and previous.count("**") == 2
-    return title and " MUST" not in previous and not previous.startswith(("**MUST", "**SHALL", "**SHOULD"))
+    return previous.startswith("**") and len(previous) < 200 and _is_title_line(previous)
+
+
+def _is_title_line(line: str) -> bool:
+    """All bold, and more than an id or a label that the next line completes."""
+    block = Block(Node("text", 0, 0, line), ())
+    return block.is_title and block.inline.bold >= block.head.end and bool(block.text) and not block.field
 
 
 def _place_marks(parent: Block, blocks: list[Block]) -> list[Block]:
@@ -175,7 +197,7 @@ def _adopt(blocks: list[Block]) -> list[Block]:
             owner = None
         (owner.children if owner else roots).append(block)
         introduces = block.kind == "text" and (
-            block.text.endswith(":") or block.is_title or bool(block.head.tag)
+            opens_list(block.text) or block.is_title or bool(block.head.tag)
         )
         lead = block if introduces else None
         if block.kind == "text" and block.head.id:
@@ -189,6 +211,9 @@ def _is_labelled_text(lead: Block, block: Block) -> bool:
 
 
 def _belongs(owner: Block, block: Block) -> bool:
+    own, other = owner.head.id or "", block.head.id
+    if other and family(other) == family(own) and not other.startswith(own):
+        return False  # the next rule, not a part of this one
     named = bool(block.field or (block.head.label and zone_of(block.head.label)))
     if block.kind != "text" or named:
         return not (

@@ -7,11 +7,12 @@ from ruleward.readers.prd.chunks import (
     Words,
     base_verb,
     find_verb,
+    is_adverb,
     skip_adverbs,
     split_sentences,
     split_words,
 )
-from ruleward.readers.prd.layout import Block
+from ruleward.readers.prd.layout import Block, opens_list
 from ruleward.readers.prd.modals import find_modals, main_modal
 from ruleward.readers.prd.sections import Zone, zone_of_lead
 
@@ -49,7 +50,7 @@ def shape(block: Block) -> Shape:
     own_modals = any(main_modal(line, find_modals(line)) for line in lines)
     if open_ended and not (own_modals and all(map(find_modals, lines))):
         return Shape(lead=str(run), introduces=True)
-    if not sentence.endswith(":"):
+    if not opens_list(sentence):
         return Shape()
     if lead := condition(block):
         return Shape(lead=lead, introduces=True)
@@ -72,7 +73,27 @@ def shape(block: Block) -> Shape:
         and (conditions or 2 * sum(map(_is_behaviour, lines)) <= len(lines))
     ):
         return Shape(values=tuple(items))
-    return Shape(introduces=modal is None or not _POINTERS.isdisjoint(run.keys) or len(run) < 8, zone=zone)
+    introduces = modal is None or not _POINTERS.isdisjoint(run.keys) or len(run) < 8
+    # The items of "The system MUST do the following:" have that MUST.
+    return Shape(
+        lead=f"{run}:" if introduces and modal and modal.rank > 1 else "", introduces=introduces, zone=zone
+    )
+
+
+def lead_for(item: Block, lead: str) -> str:
+    """An item with a modal of its own needs none from its lead-in, though it does need a condition."""
+    if not lead.endswith(":") or lead.partition(" ")[0].lower() in lexicon.CONDITIONS:
+        return lead
+    return "" if any(modal.rank for modal in find_modals(split_words(item.text))) else lead
+
+
+def completed(lead: str, item: str) -> str:
+    """An item's capital letter is only the list's."""
+    first, space, rest = item.partition(" ")
+    common = first.istitle() and (
+        base_verb(first.lower()) or is_adverb(first.lower()) or first.lower() in lexicon.DETERMINERS
+    )
+    return f"{lead} {first.lower() if common and not lead.endswith(':') else first}{space}{rest}"
 
 
 def condition(block: Block) -> str:

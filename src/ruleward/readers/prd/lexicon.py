@@ -81,6 +81,8 @@ KEYWORDS = words("MUST SHALL SHOULD MAY")
 ADJECTIVE_KEYWORDS = {"REQUIRED": "MUST", "RECOMMENDED": "SHOULD", "OPTIONAL": "MAY"}
 
 NEGATIONS = words("not never no none cannot nobody neither doesn't don't isn't aren't won't")
+# A negation that lifts a duty forbids nothing.
+WAIVERS = ("need not", "not need", "n't need", "not have to", "n't have to", "not required", "not obliged")
 REFUSING_VERBS = words("reject refuse deny decline block prevent forbid prohibit disallow ban")
 PROHIBITING_WORDS = words(
     """never forbidden prohibited disallowed immutable rejected refused denied declined blocked prevented
@@ -98,3 +100,9 @@ SYSTEM_NAMES = words(
 PEOPLE = words("user customer actor admin administrator visitor member they he she case")
 DUMMY_SUBJECTS = words("it this that there these those here")
 UNIVERSALS = words("each every all any no only")
+# The words of money, trade and care. A plain statement that has one is more likely to be a rule.
+DOMAIN_PHRASES = phrases(
+    """balance, limit, authorized, authorised, settlement, reconcile, reconciled, audit trail, out of stock,
+    oversold, refund, cart, checkout, promo, consent, clinician, retention period, phi, release of
+    information"""
+)

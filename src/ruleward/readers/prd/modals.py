@@ -6,7 +6,7 @@ from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.chunks import Words, skip_adverbs
 
 _RANKS = {"keyword": 3, "obligation": 2, "advice": 2, "prohibition": 1, "necessity": 1, "permission": 1}
-_LONGEST_SUBJECT = 8
+_LONGEST_MODAL, _LONGEST_SUBJECT = 4, 8
 
 
 class Modal(NamedTuple):
@@ -22,14 +22,14 @@ class Modal(NamedTuple):
 
 def find_modals(run: Words) -> list[Modal]:
     found: list[Modal] = []
-    for index, key in enumerate(run.keys):
-        if key in lexicon.MODAL_STARTS and not (found and index < found[-1].end) and _is_modal(run, index):
-            forms = (tuple(run.keys[index : index + size]) for size in (4, 3, 2, 1))
-            form = next((form for form in forms if form in lexicon.MODALS), None)
-            if form:
-                name, cue = lexicon.MODALS[form]
-                keyword = run.written[index].rstrip(",:") in lexicon.KEYWORDS
-                found.append(Modal(index, index + len(form), name, "keyword" if keyword else cue))
+    for index in [index for index, key in enumerate(run.keys) if key in lexicon.MODAL_STARTS]:
+        form = tuple(run.keys[index : index + _LONGEST_MODAL])
+        while form and form not in lexicon.MODALS:
+            form = form[:-1]
+        if form and not (found and index < found[-1].end) and _is_modal(run, index):
+            name, cue = lexicon.MODALS[form]
+            keyword = run.written[index].rstrip(",:") in lexicon.KEYWORDS
+            found.append(Modal(index, index + len(form), name, "keyword" if keyword else cue))
     return found
 
 
@@ -102,7 +102,7 @@ def _is_modal(run: Words, index: int) -> bool:
         )
     if key == "may" and index and run.written[index].startswith("May"):
         return False  # the month
-    return previous not in ("a", "the") or run.written[index - 1] == "A" * bool(index - 1)
+    return previous not in ("a", "the") or run.written[index - 1] == "A"  # "a must", but "plan A must"
 
 
 def _is_inner(run: Words, modal: Modal) -> bool:

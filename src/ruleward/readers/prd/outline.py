@@ -152,7 +152,9 @@ def _html(raw: str, line: int) -> Iterator[Node]:
         for number, piece in enumerate(re.split(r"(?i)<tr\b[^<>]*>", raw)):
             if number:
                 table.children.append(Node("row", line, line + piece.rstrip().count("\n")))
-                table.children[-1].cells = re.split(r"(?i)<t[dh]\b[^<>]*>", piece)[1:]
+                table.children[-1].cells = [
+                    cell.partition("</t")[0].strip() for cell in re.split(r"(?i)<t[dh]\b[^<>]*>", piece)[1:]
+                ]
             line += piece.count("\n")
         yield table
     else:

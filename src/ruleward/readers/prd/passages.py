@@ -1,11 +1,12 @@
 """Walks a document, and gives each paragraph, item and row the context that it stands in."""
 
 import re
+from collections import Counter
 from collections.abc import Container
 from typing import Literal, NamedTuple
 
-from ruleward.readers.prd import leadins, tables
-from ruleward.readers.prd.heads import OTHER_FAMILIES, family
+from ruleward.readers.prd import leadins
+from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family, trailing_id
 from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.layout import Block, arrange, hoist_marks
 from ruleward.readers.prd.outline import Node, Outline
@@ -23,7 +24,7 @@ _FACT_SHEETS = (
     "general information",
 )
 _NOTES = ("note", "notes", "warning", "important", "caution")
-_STORY = re.compile(r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)")
+_STORY = r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)"
 
 
 class Passage(NamedTuple):
@@ -40,6 +41,7 @@ class Passage(NamedTuple):
     tail: str = ""  # the other values of its row
     values: tuple[Block, ...] = ()  # the list that completes its last sentence
     introduces: bool = False  # its last sentence only opens a list of rules
+    gap: tuple[int, int] = (0, 0)  # a tag that stands among its words
     stated: bool = False  # its label calls it a rule or a description of one
 
     @property
@@ -63,7 +65,7 @@ def passages(outline: Outline) -> tuple[Scope, list[Passage]]:
     for comment, line in top.marks:
         root.apply_comment(comment, line)
     walk.siblings(top.children, root)
-    return root, walk.found
+    return root, _with_trailing_ids(walk.found)
 
 
 class _Walk:
@@ -83,14 +85,14 @@ class _Walk:
         for block, role in zip(blocks, roles, strict=True):
             if role == repeated and leading:
                 current = Scope(scope)
-            elif block.kind == "heading":
+            elif block.kind == "heading" and not role:
                 current = scope
             target = last if role == repeated and not leading else _described(current)
             if role and target.set_field(role, block.value, block.node.line):
                 self._add(block, "other", target, skip=f"it gives the {role} of the rules near it")
                 if role == "id":
                     _open_rule(target)
-                self.siblings(block.children, current)
+                self.siblings(block.children, _aside(current, block) if block.kind == "heading" else current)
             else:
                 inner = self._block(block, current, lead)
                 last = inner if _is_prose(block) else last
@@ -125,7 +127,7 @@ class _Walk:
     def _text(self, block: Block, scope: Scope, lead: str) -> None:
         self._name(block, scope)
         head, role = block.head, block.field
-        if _STORY.match(block.text) and scope.parent:
+        if block.text[:4].lower() == "as a" and re.match(_STORY, block.text) and scope.parent:
             (scope if block.children or head.id else scope.parent).story = " ".join(block.text.split())
         if block.is_title and (block.children or not head.id):
             self._title(block, scope)
@@ -137,9 +139,10 @@ class _Walk:
         form: Form = "item" if block.kind == "item" or head.id else "text"
         passage = self._add(block, form, scope)._replace(
             start=head.after_label if role == "statement" else head.start,
-            lead=lead,
+            lead=leadins.lead_for(block, lead),
             values=shape.values,
             introduces=shape.introduces,
+            gap=head.gap,
             stated=zone == "rules" or (role == "statement" and head.label not in _NOTES),
         )
         self.found[-1] = passage
@@ -160,6 +163,8 @@ class _Walk:
         self.siblings(block.children, scope, leadins.condition(block))
 
     def _table(self, block: Block, scope: Scope, outer: Scope) -> None:
+        from ruleward.readers.prd import tables  # many documents have none, and a hook counts milliseconds
+
         self.paragraph += 1
         for row in tables.rows([child.node for child in block.children], scope, outer, self.references):
             node, inline = row.node, row.inline
@@ -182,7 +187,8 @@ class _Walk:
 
     def _name(self, block: Block, scope: Scope) -> None:
         head, struck = block.head, block.inline.struck
-        scope.id, scope.id_line, scope.tag = head.id, block.node.line, head.tag
+        restated = head.id and any(outer.id == head.id for outer in scope.chain())
+        scope.id, scope.id_line, scope.tag = None if restated else head.id, block.node.line, head.tag
         scope.set_status(head.status)
         whole = block.kind == "heading" or block.is_title or bool(block.children)
         if struck and (
@@ -200,6 +206,23 @@ class _Walk:
         node: Node = block.node
         inline = Inline(node.raw, node.raw) if block.kind in ("code", "comment") else block.inline
         return Passage(form, scope, node.line, node.end, self.paragraph, inline, *block.head[:2], skip)
+
+
+def _with_trailing_ids(found: list[Passage]) -> list[Passage]:
+    """ "... (FR-7)" refers to a rule, unless that is how the whole document gives its ids."""
+    if sum(bool(passage.scope.id) for passage in found) > 1:  # one may be the document's own
+        return found
+    ends = {
+        index: end
+        for index, passage in enumerate(found)
+        if passage.form in ("item", "text") and (end := trailing_id(passage.inline.plain[: passage.end]))
+    }
+    uses = Counter(rule_id for rule_id, _ in ends.values())
+    for index, (rule_id, stop) in ends.items():
+        if uses[rule_id] == 1 and (len(ends) > 1 or family(rule_id) in RULE_FAMILIES):
+            found[index].scope.id = rule_id
+            found[index] = found[index]._replace(end=stop)
+    return found
 
 
 def _open_rule(scope: Scope) -> None:
@@ -221,6 +244,12 @@ def _label_zone(block: Block, scope: Scope) -> Zone | None:
         scope.zone == "rules" and zone in ("intro", "aside") and block.kind == "item"
     )
     return None if topic else zone
+
+
+def _aside(scope: Scope, block: Block) -> Scope:
+    inner = Scope(scope)
+    inner.enter("aside", block.text)
+    return inner
 
 
 def _described(scope: Scope) -> Scope:

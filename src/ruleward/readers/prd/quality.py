@@ -64,6 +64,7 @@ _GROUPS = (
 )
 _VAGUE = {phrase: (needs, better) for needs, better, text in _GROUPS for phrase in phrases(text)}
 _STARTS = frozenset(phrase.split()[0] for phrase in _VAGUE)
+_TELLING = frozenset(max(phrase.split()[::-1], key=len) for phrase in _VAGUE)  # most clauses have none
 _EMPTY = (
     lexicon.DETERMINERS
     | lexicon.PREPOSITIONS
@@ -83,7 +84,7 @@ _AMBIGUOUS_COST, _VAGUE_COST = 100, 20
 def assess(normalized: str, action: str) -> tuple[tuple[Vague, ...], bool]:
     """The vague phrases of a clause, and whether they leave a test nothing to check."""
     keys = _WORD.findall(normalized.lower())
-    if _STARTS.isdisjoint(keys):
+    if _TELLING.isdisjoint(keys):
         return (), False
     found = _vague_phrases(keys)
     act = _WORD.findall(action.lower())

@@ -24,9 +24,9 @@ _ZONES: dict[Zone, str] = {
     "steps": """scenario, acceptance scenario, given when then, gherkin, flow, main flow, basic flow, normal
     flow, alternative flow, alternate flow, exception flow, main success scenario, success scenario, main
     scenario, alternative scenario, flow of event, basic path, main path, basic course, normal course,
-    extension, step, precondition, pre condition, postcondition, post condition, success postcondition,
-    failure postcondition, success guarantee, minimal guarantee, trigger, stimulus, response sequence, user
-    flow, happy path""",
+    extension, exception, error condition, error case, error flow, alternative, step, precondition, pre
+    condition, postcondition, post condition, success postcondition, failure postcondition, success guarantee,
+    minimal guarantee, trigger, stimulus, response sequence, user flow, happy path""",
     "aside": """goal, objective, vision, mission, background, context, motivation, rationale, problem, problem
     statement, opportunity, persona, stakeholder, audience, intended audience, target user, target audience,
     user class, user characteristic, actor, glossary, definition, terminology, term, acronym, abbreviation,

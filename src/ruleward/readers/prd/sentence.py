@@ -98,6 +98,13 @@ def _take_label(run: Words) -> tuple[str, Words]:
         ):
             break
         if word.endswith(":") or (index and word in ("—", "–", "-") and run.written[index + 1][0].isupper()):
+            if (
+                index > 1
+                and not run.written[index][0].isupper()
+                and find_verb(run[: index + 1])
+                and not find_modals(run)
+            ):
+                break  # "The system shows three totals: ..." has no label
             return " ".join(run.written[: index + 1]) + " ", run[index + 1 :]
     return "", run
 
@@ -126,8 +133,10 @@ def _read(label: str, run: Words) -> Iterator[Obligation]:
         yield _without_modal(label, opening, run)
         return
     whole = (opening.keys or run.keys)[0] in lexicon.CONDITIONS and not cut  # its end was not found
-    clauses = [run] if whole or len(run) > _LONGEST_SPLIT else _coordinated(run)
-    for clause in clauses:
+    if whole or len(run) > _LONGEST_SPLIT or ("and" not in run.keys and "but" not in run.keys):
+        yield _with_modal(label, opening, run, modal._replace(start=modal.start - cut, end=modal.end - cut))
+        return
+    for clause in _coordinated(run):
         own = main_modal(clause, find_modals(clause))
         yield _with_modal(label, opening, clause, own) if own else _without_modal(label, opening, clause)
 
@@ -143,8 +152,10 @@ def _opening_end(run: Words, modal: Modal | None) -> int:
     subjects = [cut for cut in commas if run.keys[cut] in lexicon.DETERMINERS or run.keys[cut] == "it"]
     if len(commas) == 1 or subjects[-1:] == commas[-1:] != []:
         return commas[-1]
-    if modal is None:
-        return commas[0] if commas else 0
+    if commas and (modal is None or not {"and", "or"}.isdisjoint(run.keys[commas[-1] : limit])):
+        return commas[0]  # the later commas are those of a list
+    if commas or modal is None:
+        return commas[-1] if commas else 0
     names = [index for index in range(max(limit - 4, 2), limit - 1) if run.keys[index] == "the"]
     if names and (run.written[names[-1]] == "THE" or run.keys[limit - 1] in lexicon.SYSTEM_NAMES):
         return names[-1]
@@ -181,7 +192,7 @@ def _with_modal(label: str, opening: Words, run: Words, modal: Modal) -> Obligat
     if not name or awkward or _negates(actor) or (promise and name == "MAY"):
         normalized = _sentence(label, opening, run)
     else:
-        normalized = _normalized(label, opening, f"{' '.join(actor.written)} {name} {action}".strip(), ending)
+        normalized = _normalized(label, opening, actor, f"{name} {action}".strip(), ending)
     if _negates(actor):
         name, actor = "SHOULD NOT" if name == "SHOULD" else "MUST NOT", actor[actor.key(0) == "no" :]
         cue = cue if modal.rank > 1 else "prohibition"
@@ -209,9 +220,16 @@ def _without_modal(label: str, opening: Words, run: Words) -> Obligation:
     keyword = next((w for word in run.written if (w := word.rstrip(",;:")) in lexicon.ADJECTIVE_KEYWORDS), "")
     name = lexicon.ADJECTIVE_KEYWORDS.get(keyword, "")
     negative = _negates(actor) or not lexicon.NEGATIONS.isdisjoint(action.keys[:2])
+    waived = any(waiver in " ".join(run.keys[: start + 4]) for waiver in lexicon.WAIVERS)
     if name and negative:
         name = "SHOULD NOT" if name == "SHOULD" else "MAY"  # what is NOT REQUIRED is free
-    polarity: Polarity = "forbid" if negative and name != "MAY" else _polarity(name, actor, action, ending)
+    polarity: Polarity = (
+        "permit"
+        if waived
+        else "forbid"
+        if negative and name != "MAY"
+        else _polarity(name, actor, action, ending)
+    )
     found = _obligation(_sentence(label, opening, run), actor, action, [opening, ending], name, polarity, "")
     return found._replace(cue="keyword" if name and verb is not None else _cue(found, opening, run, verb))
 
@@ -319,14 +337,17 @@ def _condition_text(condition: Words) -> str:
     return f"{str(condition[:size]).lower()} {condition[size:]}".strip()
 
 
-def _normalized(label: str, opening: Words, core: str, ending: Words) -> str:
+def _normalized(label: str, opening: Words, actor: Words, predicate: str, ending: Words) -> str:
+    core = " ".join([*actor.written, predicate])
     if not opening:
         return label + _capitalized(f"{core} {_marked(ending)}".strip())
     # At the end of a clause with a condition, a list or an exception of its own, it would bind only that.
     tangled = (
         ending or ";" in core or ":" in core or not lexicon.ALTERNATIVES.isdisjoint(core.lower().split())
     )
-    if tangled or opening.keys[0] not in lexicon.CONDITIONS or opening.keys[0] == "given":
+    # A comma in the subject leaves the end of the condition in doubt, so nothing moves.
+    doubtful = any(word.endswith(",") for word in actor.written)
+    if tangled or doubtful or opening.keys[0] not in lexicon.CONDITIONS or opening.keys[0] == "given":
         return f"{label}{_marked(opening)}, {core} {_marked(ending)}".strip()
     return f"{label}{_capitalized(core)} {_marked(opening)}"
 

@@ -25,7 +25,7 @@ _TEXT_COLUMNS = (
 _OTHER_COLUMNS = words(
     """rationale reason why notes note comment comments source test tests verification evidence example
     examples mitigation risk question enforced implementation owner id ids type category related story
-    coverage"""
+    coverage phase sprint release version effort estimate points ref reference"""
 )
 _PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength")
 _TRACE_COLUMNS = words("test tests coverage covered epic epics verified component components file files")
@@ -63,7 +63,7 @@ def rows(nodes: list[Node], scope: Scope, section: Scope, references: Container[
         yield from _fields(nodes, grid, scope, section)
     elif width:
         yield _skipped(nodes[0], scope, "it is a table's header")
-        columns = _columns(grid)
+        columns = _columns(grid, among_rules=scope.zone == "rules" and scope.distance < 2)
         for node, cells in zip(nodes[1:], grid[1:], strict=True):
             yield from _row(node, cells, columns, Scope(scope, "row"))
 
@@ -100,14 +100,18 @@ def _row(node: Node, cells: list[Inline], columns: _Columns, scope: Scope) -> It
     ):
         scope.zone = "intro"
     subject = _clean(cells[columns.subject].plain) if columns.subject is not None else ""
-    details = [f"; {name}: {text}" for index, name in columns.details if (text := _clean(cells[index].plain))]
-    if _has_modal(inline.plain):
+    details = [
+        f"; {name}: {text}"
+        for index, name in columns.details
+        if (text := " ".join(cells[index].plain.split()))
+    ]
+    if _has_modal(inline.plain) or (scope.id and len(inline.plain.split()) > 6):
         details = []
     lead = f"{subject}:" if subject else ""
     yield Row(node, scope, inline, (head.start, head.end), lead=lead, tail="".join(details))
 
 
-def _columns(grid: list[list[Inline]]) -> _Columns:
+def _columns(grid: list[list[Inline]], among_rules: bool) -> _Columns:
     headers = [set(re.findall(r"[a-z]+", cell.plain.lower())) for cell in grid[0]]
     body = [[cells[index].plain.strip() for cells in grid[1:_SAMPLE]] for index in range(len(headers))]
     body = [[text for text in column if text] for column in body]
@@ -132,16 +136,27 @@ def _columns(grid: list[list[Inline]]) -> _Columns:
     )
     status = take(*(index for index in free if "status" in headers[index] and len(headers[index]) < 3))
     text = _text_column([index for index in free if body[index]], headers, body, id_column is not None)
+    # A matrix of limits or permissions has a name on each row, and short values under its headers.
+    matrix = (
+        text is None
+        and id_column is None
+        and among_rules
+        and len(free) > 1
+        and all(_most(body[i], _is_setting) for i in free[1:])
+    )
+    text = free[0] if matrix else text
     named = text is not None and bool(headers[text] & _RULE_COLUMNS)
-    outcome = text is not None and bool(headers[text] & _OUTCOME_COLUMNS)
+    outcome = text is not None and (matrix or bool(headers[text] & _OUTCOME_COLUMNS))
     before = [
         index for index in free if text is not None and index < text and not _most(body[index], _is_number)
     ]
     subject = before[0] if before and id_column is None else None
-    moscow = priority is not None and not {"H", "L"} & set(body[priority])
+    moscow = priority is not None and not {"H", "L", "High", "Low"} & set(body[priority])
     rest = [index for index in free if index not in (text, subject) and not headers[index] & _OTHER_COLUMNS]
     details = tuple(
-        (index, _clean(grid[0][index].plain)) for index in rest if id_column is None and headers[index]
+        (index, _clean(grid[0][index].plain))
+        for index in rest
+        if headers[index] and (id_column is None or _most(body[index], _has_digit))
     )
     return _Columns(id_column, text, priority, status, subject, details, moscow, named, outcome)
 
@@ -230,6 +245,14 @@ def _holds_priority(text: str) -> bool:
 
 def _refers(header: set[str]) -> bool:
     return bool(header & {"related", "source", "parent", "traces", "depends"})
+
+
+def _is_setting(text: str) -> bool:
+    return _has_digit(text) or _is_number(text) or text.lower() in ("yes", "no", "x", "y", "n", "unlimited")
+
+
+def _has_digit(text: str) -> bool:
+    return any(letter.isdigit() for letter in text)
 
 
 def _is_number(text: str) -> bool:
