@@ -186,7 +186,7 @@ def _of_value(assertion: Assertion) -> tuple[Outcome, bool]:
     if expected.isdigit():
         code = int(expected) if _is_status(assertion.aspect) else 0
         return outcome_of_status(code), code == 200
-    if expected.startswith(("Ok(", "Err(")):
+    if expected.startswith(("Ok(", "Err(")) or expected == "Ok":
         return ("accept", True) if expected[0] == "O" else ("reject", False)
     said = words(expected)
     if any(word in REJECTING for word in said):

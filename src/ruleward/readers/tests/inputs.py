@@ -22,6 +22,7 @@ _WRAPPERS = table("_ len str int bool list sorted count string number boolean fl
 _MEASURES = table("value cents days hours minutes seconds milliseconds weeks months years")
 # Links that only finish a request, whose operation is the link before.
 _SENDERS = table("send set query json type auth field attach body content contentType header param with")
+_KEYED = table("param queryParam put set field append setenv Setenv stubEnv setattr setProperty setField")
 _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,10})?")
 _MOST_INPUTS = 12
 _MOST_STEPS = 150
@@ -139,6 +140,8 @@ def _call_parts(code: Code, name: str, outer: str) -> list[tuple[Code, str, str]
         chained = [(receiver, name, outer)] if receiver and receiver.kind != "name" else []
         return chained + [(arg, name, outer) for arg in args]
     label = ""
+    if callee in _KEYED and len(args) >= 2 and bare(args[-2]).kind == "str":  # param("amount", "501")
+        args = (Code("pair", bare(args[-2]).text, args[-1:]),)
     if outer and len(args) == 1 and args[0].kind != "pair" and bare(args[0]).kind in LITERALS:
         label = f"{name} {callee}".strip()  # eur(5), withAmount(5), ofDays(5)
     elif outer and receiver is not None and not args and bare(receiver).kind == "num":

@@ -146,9 +146,11 @@ DIALECT = Dialect(
             "identifier this implicit_parameter predefined_type": to.name,
             "generic_name": lambda low, node: low.make("name", node, _simple(node)),
             "integer_literal real_literal": to.number,
-            "string_literal verbatim_string_literal raw_string_literal interpolated_string_expression": to.string,
+            "string_literal verbatim_string_literal raw_string_literal": to.string,
+            "interpolated_string_expression": to.string,
             "boolean_literal null_literal": to.constant,
-            "parenthesized_expression expression_statement await_expression arrow_expression_clause": to.inner(),
+            "parenthesized_expression expression_statement await_expression": to.inner(),
+            "arrow_expression_clause": to.inner(),
             "collection_element expression_element constant_pattern typeof_expression": to.inner(),
             "finally_clause local_declaration_statement field_declaration namespace_declaration": to.inner(
                 -1
@@ -174,7 +176,8 @@ DIALECT = Dialect(
             "property_declaration": _property,
             "assignment_expression": to.assignment("left", "right"),
             "class_declaration record_declaration": _class,
-            "method_declaration local_function_statement constructor_declaration lambda_expression": _function,
+            "method_declaration local_function_statement constructor_declaration": _function,
+            "lambda_expression": _function,
             "block declaration_list preproc_if ERROR": to.block,
             "if_statement conditional_expression": to.conditional,
             "switch_body": to.sequence("maybe"),

@@ -1,0 +1,82 @@
+"""One assertion of one citing test, as it bears on a rule."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ruleward.checks.proof import lexicon
+from ruleward.checks.proof.demand import Demand, content
+from ruleward.model.findings import Evidence
+from ruleward.model.outcomes import REJECTING, stem, words
+from ruleward.model.tests import Assertion, Link, Outcome, TestCase
+
+_LINKING = frozenset({"is", "was", "has", "been", "get", "did"})
+
+
+class Sight(NamedTuple):
+    link: Link
+    assertion: Assertion
+    outcome: Outcome
+    on_verb: bool  # it asserts that the rule's own verb happened, or did not: `.closed`
+
+    def evidence(self, note: str) -> Evidence:
+        quote, subject = self.assertion.quote, self.assertion.subject
+        return Evidence(self.link.path, self.assertion.line, quote, subject if subject in quote else "", note)
+
+    @property
+    def call(self) -> str:
+        """What was called, without its owner or route."""
+        return self.assertion.operation.partition(" ")[0].rpartition(".")[2]
+
+
+def sights_of(links: Iterable[Link], demand: Demand) -> list[Sight]:
+    return [_sight(link, assertion, demand) for link in links for assertion in link.test.assertions]
+
+
+def title_of(test: TestCase) -> str:
+    return test.title or test.name
+
+
+def told_by(test: TestCase) -> tuple[str, ...]:
+    """The words of a test's name, title and suites."""
+    return words(" ".join((*test.suite, test.name, test.title)))
+
+
+def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
+    """Whether the call under assertion is the one that the rule is about, and no step of the set-up."""
+    name, _, route = (sight.assertion.operation or callee).partition(" ")
+    owner, _, call = name.rpartition(".")
+    said = [stem(word) for word in words(call) if word not in lexicon.GRAMMAR]
+    if not REJECTING.isdisjoint(words(call)) and call != sight.assertion.aspect:
+        return False
+    telling = [word for word in said if word not in lexicon.GENERIC and word not in REJECTING]
+    around = {word for word in content(f"{owner} {route}") - lexicon.GENERIC if not word.isdigit()}
+    if demand.verb:
+        return (
+            sight.on_verb
+            or demand.verb in (*said[:2], *content(route))
+            or (not telling and demand.verb in around)
+        )
+    if telling:
+        known = all(word in demand.vocabulary for word in telling)
+        measured = {word for limit in demand.limits for word in content(limit.threshold.quantity)}
+        checks = said[0] in lexicon.CHECKING and measured.issuperset(telling)
+        return said[0] in demand.subject or checks or (known and not demand.subject.isdisjoint(telling))
+    if route:
+        last = [word for word in words(route) if not word.isdigit() and word != "id"][-1:]
+        return bool(last) and stem(last[0]) in demand.subject
+    return bool(said) and (not around or not around.isdisjoint(demand.subject))
+
+
+def _sight(link: Link, assertion: Assertion, demand: Demand) -> Sight:
+    if assertion.relation == "true" and assertion.outcome == "other":
+        said = [word for word in words(assertion.aspect) if word not in _LINKING]
+        names = {stem(word) for word in said}
+        is_call = assertion.operation.partition(" ")[0].rpartition(".")[2] == assertion.aspect
+        if said and names <= demand.subject | lexicon.GENERIC and (demand.verb in names or not demand.verb):
+            # A call that merely returns something true may be returning its refusal.
+            decided = (
+                (assertion.expected or assertion.negated) if is_call else said[-1].endswith(("ed", "nt", "n"))
+            )
+            if decided and not names.isdisjoint(demand.subject):
+                return Sight(link, assertion, "reject" if assertion.negated else "accept", bool(demand.verb))
+    return Sight(link, assertion, assertion.outcome, False)
