@@ -75,6 +75,14 @@ def test_removing_a_rule_fails_the_unchanged_file_that_retracts_it(billing):
     assert blockers(run) == [("unknown-method", "rules/billing/waive.grl", 1)]
 
 
+def test_a_retract_is_judged_only_when_the_paths_hold_its_whole_set(billing):
+    waive = "rules/billing/waive.grl"
+    billing.write({waive: 'rule Waive { when true then Retract("LateFee"); Retract("Gone"); }'})
+    billing.write({"ruleward.yaml": ("}", ", deep: true}")})
+    assert blockers(billing.check(waive)) == []
+    assert blockers(billing.check("rules")) == [("unknown-method", waive, 1)]
+
+
 def test_an_old_error_is_inherited_and_a_new_one_is_not(billing):
     billing.commit({"rules/billing/fees.grl": ("Charge", "Chrage")})
     billing.stage({"rules/billing/fees.grl": ("}\n", "}\nrule New { when true then Bill.Chrage(1); }\n")})

@@ -23,7 +23,7 @@ class Siblings(Protocol):
         """A variable outlives its rule, so any rule of the set may have set it."""
 
     def rule_names(self) -> Collection[str] | None:
-        """None when a file of the set did not parse."""
+        """None when they are not all known, as when a file of the set did not parse."""
 
 
 class Surroundings(NamedTuple):

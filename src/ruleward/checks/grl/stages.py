@@ -11,7 +11,9 @@ from ruleward.checks.grl.lint import lint_file, missing_bindings, unchecked_note
 from ruleward.checks.grl.values import Types
 from ruleward.model.findings import Evidence
 from ruleward.model.grl import Bindings
+from ruleward.model.source import Source
 from ruleward.repo.facts import Reader, Refused
+from ruleward.repo.rule_sets import set_of
 
 BINDINGS = Reader("readers.grl.bindings:read_bindings", Bindings)
 
@@ -36,7 +38,7 @@ def check_file(view: View, path: str) -> Iterator[Row]:
             file, bindings = view.read(job), view.read(BINDINGS.on(source)) if source else Bindings()
         except Refused:  # each has a stage that reports it
             return
-        around = Surroundings(_types(bindings), settings.deep, _Siblings(view, set_key(view, job.source)))
+        around = Surroundings(_types(bindings), settings.deep, _Siblings(view, job.source))
         for diagnostic in lint_file(job.source, file, around):
             yield report(diagnostic.finding)
 
@@ -44,8 +46,8 @@ def check_file(view: View, path: str) -> Iterator[Row]:
 class _Siblings:
     """Looks names up one by one, so that editing a file rechecks only those that share a name with it."""
 
-    def __init__(self, view: View, key: str) -> None:
-        self._view, self._key = view, key
+    def __init__(self, view: View, source: Source) -> None:
+        self._view, self._source, self._key = view, source, set_key(view, source)
 
     def first_use(self, name: str) -> Evidence | None:
         uses = self._view.get(DEFINED, scoped(self._key, name))
@@ -62,7 +64,15 @@ class _Siblings:
 
     @cached_property
     def _names(self) -> set[str] | None:
-        if self._view.get(BROKEN, self._key):
+        if self._view.get(BROKEN, self._key) or self._is_cut_short():
             return None
         files = (self._view.read(READER.on(source)) for source in self._view.get(MEMBERS, self._key))
         return {rule.name for file in files for rule in file.rules}
+
+    def _is_cut_short(self) -> bool:
+        """Whether the PATHs on the command line may have left out a file of the set."""
+        paths = self._view.layout.paths
+        rule_set = set_of(self._source.path, self._view.settings(self._source.scope))
+        return bool(paths) and not any(
+            not path or f"{rule_set.folder}/".startswith(f"{path}/") for path in paths
+        )
