@@ -1,0 +1,1 @@
+"""COBOL, read in stages: layout, COPY and REPLACE, tokens, data items, statements, conditions, rules."""

@@ -1,0 +1,46 @@
+"""What the names that programmers choose say about an item's job."""
+
+from ruleward.readers.cobol.data import Item
+from ruleward.readers.cobol.keywords import words
+
+_FLAGS = words("FLAG FLG FL SW SWITCH IND INDICATOR STATUS EOF FOUND VALID YN")
+_RESULTS = words("RC RESP RESULT RETURN STAT STATUS SQLCODE")
+_MESSAGES = words("MSG MESSAGE TEXT TXT DESC DESCRIPTION ERRMSG REMARK")
+_REJECTIONS = words(
+    "ERR ERROR ERRORS INVALID VALID ISVALID VALIDATION REJECT REJECTED FAIL FAILED FAILURE ERRMSG"
+)
+
+
+def is_flag(item: Item) -> bool:
+    if item.picture in ("X", "X(1)", "X(01)") or (item.children and item.children[0].level == 88):
+        return True
+    return _says(item.name, _FLAGS) and not is_message(item)
+
+
+def is_message(item: Item) -> bool:
+    return _says(item.name, _MESSAGES)
+
+
+def is_result(item: Item) -> bool:
+    return _says(item.name, _RESULTS)
+
+
+def rejects(name: str) -> bool:
+    """Whether setting this item, or performing this paragraph, marks the input as good or bad."""
+    return _says(name, _REJECTIONS) or "NOT-OK" in name
+
+
+def is_status(item: Item) -> bool:
+    """Whether it tells how a read, a write or a call went."""
+    return any(each.status for each in item.lineage())
+
+
+def marks_end_of_input(item: Item) -> bool:
+    name = item.name
+    if "END-OF-" in name:
+        return name.endswith(("FILE", "INPUT", "DATA", "CURSOR", "RECORDS", "DB"))
+    return "EOF" in name.split("-") or "NO-MORE-REC" in name
+
+
+def _says(name: str, table: frozenset[str]) -> bool:
+    return not table.isdisjoint(name.replace("_", "-").split("-"))
