@@ -22,6 +22,13 @@ Risk = Literal["money", "permission", "tenancy", "status", "audit"]
 Layer = Literal[
     "domain", "service", "repository", "sql", "controller", "view", "mapper", "fixture", "transport"
 ]
+Standing = Literal[
+    "logic",  # machinery, which matters only where a rule claims it
+    "decision",
+    "business",  # a decision that is in the words of the business
+]
+
+WHOLE_FILE = 10**9  # as the last line of what a note speaks for
 
 
 class Symbol(NamedTuple):
@@ -63,6 +70,7 @@ class Note(NamedTuple):
     first: int  # the lines of code that it speaks for
     last: int
     symbol: str  # what it is attached to or stands in; "" at the top level
+    among_statements: bool = False  # a comment inside the symbol, rather than at its head
 
 
 class CodeFile(NamedTuple):
@@ -76,7 +84,6 @@ class CodeFile(NamedTuple):
 
 class Scan(NamedTuple):
     ids: tuple[str, ...]  # whatever in the file may be a rule's id
-    generated: bool  # a tool wrote it, so its source is what a change should be judged by
 
 
 class CodeClaim(NamedTuple):
@@ -89,6 +96,42 @@ class CodeClaim(NamedTuple):
     line: int
 
 
+class Spot(NamedTuple):
+    path: str
+    line: int
+    symbol: str
+    is_constant: bool = False  # so code elsewhere may read it
+    is_borrowed: bool = False  # the line is in a function that the symbol calls
+
+
+class Difference(NamedTuple):
+    """A difference in logic, before it is known whether a rule claims the code."""
+
+    kind: Kind
+    before: str | None
+    after: str | None
+    old: Spot | None
+    new: Spot | None
+    layer: Layer
+    risks: tuple[Risk, ...]
+    standing: Standing
+    # It is none if constants from other files have these values: on the new side or not, a name, a form.
+    unless: tuple[tuple[bool, str, str], ...] = ()
+
+
+class Unread(NamedTuple):
+    path: str
+    line: int
+    cause: str
+    fix: str
+    partly: bool = False  # the rest of the file was compared
+
+
+class Comparison(NamedTuple):
+    differences: tuple[Difference, ...]
+    unread: tuple[Unread, ...]
+
+
 class MeaningChange(NamedTuple):
     path: str
     line: int  # in the new file; in the old one when the file is gone
@@ -99,6 +142,12 @@ class MeaningChange(NamedTuple):
     symbol: str = ""
     risks: tuple[Risk, ...] = ()
     layer: Layer = "domain"
+
+
+class Review(NamedTuple):
+    changes: tuple[MeaningChange, ...]
+    unread: tuple[Unread, ...]
+    files: int  # how many files of code changed
 
 
 _READ = frozenset({"python", "javascript", "typescript", "tsx", "java", "go", "csharp"})

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ruleward.model.code import Note
+from ruleward.model.code import WHOLE_FILE, Note
 from ruleward.readers.code.scan import likely_ids
 
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 _MARKS = frozenset({"decorator", "annotation", "attribute_list"})
 _NOT_YET = ("TODO", "FIXME", "XXX")
 _MARK_DEPTH = 8  # from a string, through a list and a named argument, up to its annotation
-WHOLE_FILE = 10**9
 
 
 class Passage(NamedTuple):
@@ -46,7 +45,9 @@ def attach(found: Iterable[Passage], units: Sequence[tuple[str, int, int]]) -> t
         if around is None and at:  # a heading between definitions speaks for the next one
             around = ordered[min(at, len(ordered) - 1)]
         name, first, last = around or ("", 1, WHOLE_FILE)
-        notes.append(Note(kept, line, first, last, name))
+        notes.append(
+            Note(kept, line, first, last, name, line > first and text.startswith(("#", "//", "/*", "--")))
+        )
     return tuple(note for note in notes if note.text)
 
 

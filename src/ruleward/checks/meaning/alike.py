@@ -1,0 +1,140 @@
+"""Whether two expressions differ only in plumbing, and how close they are otherwise."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ruleward.checks.meaning.idioms import is_fixed
+from ruleward.checks.meaning.rewrite import UNNAMED
+from ruleward.readers.code.tree import LITERALS, Tree
+from ruleward.readers.code.words import folded, words_of
+
+_CHAINS = frozenset({"name", "local", "attr"})
+_UNORDERED = frozenset({"+", "*", "==", "and", "or"})
+_BODIES = frozenset(
+    {"lambda", "inline", "cond", "text", "markup"}
+)  # the facts inside are compared by themselves
+
+
+def alike(old: Tree, new: Tree, moved: bool = False) -> bool:
+    """`moved` says that they stand in different functions, whose variables have nothing in common."""
+    if old.form == new.form or (old.op in _BODIES and new.op in _BODIES):
+        return True
+    if _stands_for(old, new, moved) or _stands_for(new, old, moved):
+        return True
+    if old.op in _CHAINS and new.op in _CHAINS:
+        return _same_chain(old, new, moved)
+    if old.op == new.op == "call":
+        return _same_call(old, new, moved)
+    if (old.op, folded(old.value), len(old.kids)) != (new.op, folded(new.value), len(new.kids)):
+        return False
+    if old.op in LITERALS:
+        return False
+    if old.op == "map" or (old.op == "bin" and old.value in _UNORDERED):
+        return _all_matched(old.kids, new.kids, moved)
+    return all(alike(one, other, moved) for one, other in zip(old.kids, new.kids, strict=True))
+
+
+def closeness(old: Tree, new: Tree) -> float:
+    """The share of names and literals that two trees have in common."""
+    before, after = leaves(old), leaves(new)
+    return 2 * (before & after).total() / max(1, before.total() + after.total())
+
+
+def leaves(tree: Tree) -> Counter[str]:
+    parts = (part for part in tree.walk() if part.op in _CHAINS or part.op in LITERALS or part.op == "kw")
+    return Counter(part.form if part.op in LITERALS else folded(part.value) for part in parts)
+
+
+def differences(old: Tree, new: Tree) -> list[tuple[Tree, Tree]]:
+    """The smallest parts in which two trees differ."""
+    if alike(old, new):
+        return []
+    if (old.op, old.value, len(old.kids)) != (new.op, new.value, len(new.kids)) or not old.kids:
+        return [(old, new)]
+    before, after = list(old.kids), list(new.kids)
+    if old.op == "bin" and old.value in _UNORDERED:
+        before = [kid for kid in old.kids if all(kid.form != other.form for other in new.kids)]
+        after = [kid for kid in new.kids if all(kid.form != other.form for other in old.kids)]
+    if len(before) != len(after):
+        return [(old, new)]
+    return [found for one, other in zip(before, after, strict=True) for found in differences(one, other)]
+
+
+def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
+    if one.op == "str":  # "paid" and Status.PAID
+        member = other.kids[0] if other.op == "attr" and other.value in ("value", "name") else other
+        spelt, named = words_of(one.value), words_of(member.last)
+        return (
+            bool(spelt) and other.op in ("name", "attr") and is_fixed(other) and named[-len(spelt) :] == spelt
+        )
+    if one.op == "call" and len(one.kids) == 1:  # a getter and its field
+        spelt = words_of(one.last)
+        return other.op in _CHAINS and words_of(other.last) in (spelt, spelt[1:])
+    if one.op != "local" or is_fixed(other):
+        return False
+    if other.op == "local":
+        return moved or (UNNAMED in (one.value, other.value) and words_of(one.quote) == words_of(other.quote))
+    # A value that is now handed in, or fetched in another way.
+    loose = moved or one.value == UNNAMED
+    return loose and (other.op in ("call", "index") or (other.op in _CHAINS and _share_a_word(one, other)))
+
+
+def _share_a_word(local: Tree, chain: Tree) -> bool:
+    return not set(words_of(local.quote)).isdisjoint(words_of(chain.last))
+
+
+def _same_chain(old: Tree, new: Tree, moved: bool) -> bool:
+    """One may be reached through more steps than the other: `order.customer.age` and `customer.age`."""
+    if folded(old.value) != folded(new.value):
+        return False
+    if not old.kids or not new.kids:
+        return is_fixed(old) == is_fixed(new) or "local" not in (old.op, new.op)
+    if is_fixed(old) and is_fixed(new):
+        return True
+    one, other = old.kids[0], new.kids[0]
+    return alike(one, other, moved) or _is_source(one) or _is_source(other)
+
+
+def _is_source(owner: Tree) -> bool:
+    """Whether it only says where an object came from."""
+    return owner.op in ("call", "index") or (
+        owner.op == "local" and owner.value == UNNAMED and len(owner.quote) < 3
+    )
+
+
+def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
+    """A dependency may be swapped for another, and a context handed on."""
+    if folded(old.last).removesuffix("async") != folded(new.last).removesuffix("async"):
+        return False
+    owners = [tree.kids[0].kids[0] for tree in (old, new) if tree.kids[0].op == "attr"]
+    is_data = len(owners) == 2 and any(
+        part.op in ("local", "bin") for owner in owners for part in owner.walk()
+    )
+    if is_data and not alike(owners[0], owners[1], moved):
+        return False
+    fewer, more = sorted((_given(old), _given(new)), key=len)
+    if [kid.value for kid in old.kids if kid.op == "kw"] != [kid.value for kid in new.kids if kid.op == "kw"]:
+        if all(any(kid.op == "kw" for kid in tree.kids) for tree in (old, new)) and len(fewer) == len(more):
+            return False
+    for argument in more:
+        if fewer and alike(fewer[0], argument, moved):
+            fewer = fewer[1:]
+        elif is_fixed(argument):
+            return False
+    return not fewer
+
+
+def _given(call: Tree) -> list[Tree]:
+    return [kid.kids[0] if kid.op == "kw" else kid for kid in call.kids[1:]]
+
+
+def _all_matched(old: Sequence[Tree], new: Sequence[Tree], moved: bool) -> bool:
+    forms = Counter(kid.form for kid in old) & Counter(kid.form for kid in new)
+    before, after = ([kid for kid in kids if kid.form not in forms] for kids in (old, new))
+    if len(before) != len(after) or len(before) > 12:
+        return False
+    for kid in before:
+        if (match := next((other for other in after if alike(kid, other, moved)), None)) is None:
+            return False
+        after.remove(match)
+    return True

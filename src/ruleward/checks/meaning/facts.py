@@ -1,0 +1,367 @@
+"""The decisions in an expression, each with how sure it is to be one."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from ruleward.checks.meaning import vocabulary as words
+from ruleward.checks.meaning.idioms import ARITHMETIC, asks, is_boolean, is_fixed, negated, simplified
+from ruleward.checks.meaning.vocabulary import terms
+from ruleward.model.code import Kind
+from ruleward.readers.code.reasons import names_a_reason, reason_codes, refuses
+from ruleward.readers.code.tree import NOTHING, Tree
+from ruleward.readers.code.words import folded, words_of
+
+Sort = Literal["test", "filter", "formula", "value", "mark", "call", "exit"]
+Found = tuple[list["Fact"], list[Tree]]  # facts, and the expressions that are still to be followed
+
+_SHORT = 80  # characters of a call that are worth showing around one argument
+_SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
+    "filter": ("filter", "filter"),
+    "join": ("value", "filter"),
+    "order": ("value", "order"),
+    "guard": ("filter", "guard"),
+    "permission": ("filter", "permission"),
+    "formula": ("formula", "formula"),
+    "status": ("filter", "status"),
+    "default": ("value", "default"),
+    "threshold": ("value", "threshold"),
+    "constant": ("value", "constant"),
+}
+_TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
+
+
+class Weight(IntEnum):
+    CLAIMED = 0  # counts only in code that a rule claims
+    CHANGED = 1  # counts where it takes the place of another like it
+    SURE = 2  # counts where it is added or removed too
+
+
+class Fact(NamedTuple):
+    sort: Sort  # facts of one sort can take each other's place
+    kind: Kind
+    slot: str  # where a value goes: a variable, a field, "return", "callee/argument"
+    tree: Tree  # what is compared
+    source: Tree  # what is shown
+    weight: Weight
+    in_sql: bool = False
+
+
+def test(tree: Tree, whole: Tree, decisive: bool, filtering: bool, handling: bool) -> Fact:
+    """Asking whether something is there is plumbing, unless the answer ends the work."""
+    weight = Weight.CLAIMED if is_presence(tree) and not decisive else Weight.SURE
+    return Fact("test", "filter" if filtering else "guard", "", tree, whole if whole.quote else tree, weight)
+
+
+def is_presence(tree: Tree) -> bool:
+    if tree.op == "bin":
+        typed = tree.value == "instanceof" or any(kid.last == "typeof" for kid in tree.kids)
+        return typed or (tree.value == "==" and tree.kids[1].op == "null")
+    return not asks(tree) and not any(word.endswith("ed") for word in words_of(tree.last)[-1:])
+
+
+def searched(tree: Tree) -> Tree | None:
+    """`any(x.late for x in xs)` tests what the `if` in a loop over them would."""
+    if tree.op != "call" or (name := folded(tree.last)) not in (
+        "any",
+        "some",
+        "anymatch",
+        "all",
+        "every",
+        "allmatch",
+    ):
+        return None
+    given = tree.kids[-1]
+    given = given.kids[-1] if given.op == "call" and given.last == "map" and given.size < 60 else given
+    body = given.kids[-1].kids if given.op == "lambda" else ()
+    if len(body) != 1 or body[0].op != "return" or not body[0].kids or any(map(is_filter, tree.walk())):
+        return None
+    return body[0].kids[0] if name in ("any", "some", "anymatch") else None
+
+
+def bound(tree: Tree) -> Fact:
+    return Fact("value", "threshold", "loop", tree, tree, Weight.CHANGED)
+
+
+def refusal(value: Tree, source: Tree) -> Fact:
+    """An error is its type, its reason codes and its numbers, but not its message."""
+    root = value
+    while root.op == "call" and root.kids[0].op == "attr" and root.kids[0].kids[0].op == "call":
+        root = root.kids[0].kids[0]
+    given = [kid.kids[0] if kid.op == "kw" else kid for kid in root.kids[1:]]
+    codes = [*reason_codes(value), *(kid for kid in given if kid.op != "str" and is_fixed(kid))]
+    parts = [Tree("name", root.last), *sorted({code.form: code for code in codes}.values(), key=repr)]
+    weight = Weight.CLAIMED if value.op in ("local", "null") else Weight.SURE
+    return Fact("exit", "reason-code", "", Tree("list", "", parts), source, weight)
+
+
+def leaves(branch: Tree) -> bool:
+    """Whether a branch does nothing but end the work, or ends it with an error."""
+    while branch.op == "block" and branch.kids:
+        branch = branch.kids[-1]
+    return branch.op in ("throw", "return", "jump") or (branch.op == "call" and refuses(branch.last))
+
+
+def acts(tree: Tree) -> bool:
+    return tree.op == "call" and tree.value != "new" and _verb(tree) in words.EFFECTS | words.CHECKS
+
+
+def is_filter(tree: Tree) -> bool:
+    if tree.op != "call":
+        return False
+    callee = tree.kids[0]
+    through_manager = callee.op == "attr" and callee.value == "get" and callee.kids[0].last == "objects"
+    return folded(tree.last) in words.FILTERS or through_manager
+
+
+def selects(tree: Tree) -> bool:
+    return is_filter(tree) or folded(tree.last).removesuffix("async") in words.SEARCHES
+
+
+def slot_of(target: Tree) -> str:
+    if target.op == "attr" and folded(target.kids[0].last) in words.FILTER_SLOTS:
+        return f"filter.{target.value}"
+    return target.last or "_"
+
+
+def shown(call: Tree, argument: Tree) -> Tree:
+    return call if 0 < len(call.quote) <= _SHORT or not argument.quote else argument
+
+
+def of_head(tree: Tree) -> Iterator[Fact]:
+    """The facts in a parameter or a decorator."""
+    if tree.op == "param":
+        for kid in tree.kids:
+            yield from of_head(kid) if kid.op == "mark" else _default(kid, tree)
+        return
+    call = tree.kids[0]
+    name, about = folded(call.last), terms(call.last)
+    if about & words.PERMISSION or name in ("useguards", "userpassestest") or _depends_on_permission(call):
+        yield Fact("mark", "permission", "", call, tree, Weight.SURE)
+    elif name in words.BOUNDS or name in words.CONSTRAINTS or about & (words.AUDIT | words.TENANCY):
+        bare = call.with_kids(
+            [kid for kid in call.kids if not (kid.op == "kw" and terms(kid.value) & words.WORDING)]
+        )
+        yield Fact("mark", "threshold" if name in words.BOUNDS else "guard", "", bare, tree, Weight.SURE)
+    elif name in ("default", "defaultvalue", "columndefault"):
+        yield Fact("value", "default", "default", call.kids[-1], tree, Weight.SURE)
+    else:
+        yield from _settings(call, tree)
+
+
+def of_sql(tree: Tree) -> Iterator[Fact]:
+    (label, term), (sort, kind) = tree.kids, _SQL_KINDS[tree.value]
+    for part in _conjuncts(term) if sort == "filter" else [term]:
+        joins = label.value == "on" and part.value == "==" and not any(map(is_fixed, part.kids))
+        added = sort != "value" and (not joins or bool(terms(tree.quote) & words.TENANCY))
+        counted = sort == "formula" and not terms(tree.quote) & words.BUSINESS
+        weight = Weight.SURE if added and not counted else Weight.CHANGED
+        yield Fact(sort, kind, label.value if sort == "value" else "", part, tree, weight, in_sql=True)
+
+
+def of_unread(tree: Tree) -> Iterator[Fact]:
+    """Code that nests too deep to be read is never taken as unchanged."""
+    if tree.op == "other" and tree.value.startswith("deep:"):
+        yield Fact("formula", "formula", "", tree, tree, Weight.SURE)
+
+
+def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str, Tree]]]:
+    """The facts of the call itself, and its arguments with their slots."""
+    name, given = tree.last, tree.kids[1:]
+    if is_filter(tree):
+        queries = [kid for kid in given if kid.op in ("lambda", "text")]
+        plain = [] if any(kid.op == "text" for kid in given) else [kid for kid in given if kid.op != "lambda"]
+        if len(plain) > 1 and plain[0].op == "str":  # `where("age", ">", 18)`
+            plain = [Tree("list", "", plain, tree.at)]
+        found = [fact for kid in plain for fact in _filters(kid, "not" if name == "exclude" else "")]
+        bound_values = [] if plain else [(f"{name}/", kid) for kid in given if kid.op != "lambda"]
+        return found, [*(("", kid) for kid in queries if kid.op == "lambda"), *bound_values]
+    if folded(name) in words.BOUNDS and given and given[0].op == "num" and tree.kids[0].op != "local":
+        if folded(name) not in words.MATHS or len(given) == 1 or given[1].op in ("text", "map", "str"):
+            limit = Tree("call", "", [Tree("name", name), given[0]])
+            return [Fact("mark", "threshold", "", limit, shown(tree, given[0]), Weight.SURE)], []
+    if _is_formula(tree):
+        return [_formula(tree, "", tree)], [("", part) for part in _inside(tree)]
+    slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
+    return list(_step(tree, is_statement)), slots
+
+
+def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
+    """The facts of a value that goes to a slot. `place` says whether it belongs to a constant or a field."""
+    last = slot.replace("/", ".").rpartition(".")[2]
+    if value.op in ("kw", "pair"):
+        key = value.value if value.op == "kw" else value.kids[0].last or value.kids[0].value
+        inner = f"{slot}{'' if slot.endswith('/') or not slot else '.'}{key}"
+        return of_value(value.kids[-1], inner, value if value.quote else source, place)
+    if slot.startswith("filter.") or (folded(last) in words.FILTER_SLOTS and value.op in ("map", "list")):
+        keyed = Tree("kw", last, [value], source.at) if slot.startswith("filter.") else value
+        return list(_filters(keyed, "")), []
+    if value.op in ("map", "list") and value.kids:
+        return _collection(value, slot, source, place)
+    if _is_formula(value):
+        return [_formula(value, slot, source)], _inside(value)
+    if value.op == "bin" and value.value in ("or", "??") and not is_boolean(value):
+        fallback, name = value.kids[-1], value.kids[-2].last
+        weight = Weight.SURE if _is_telling(fallback, f"{name} {slot}") else Weight.CHANGED
+        return [Fact("value", "default", f"{name}?", fallback, value, weight)], list(value.kids)
+    inside = (
+        []
+        if value.op in ("name", "local") or is_fixed(value)
+        else value.kids
+        if value.op in ("bin", "map")
+        else [value]
+    )
+    if not slot or value.op in ("lambda", "markup", "inline", "cond", "text") or value is NOTHING:
+        return [], list(inside)
+    weight = Weight.SURE if _is_telling(value, last if "/" in slot else slot, place) else Weight.CHANGED
+    return [Fact("value", _kind(value, slot, place), slot, value, source, weight)], list(inside)
+
+
+def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
+    found: list[Fact] = []
+    inside: list[Tree] = []
+    about = terms(slot.rpartition("/")[2])
+    for kid in value.kids:
+        is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
+        if value.op == "list" and (is_fixed(kid) or is_row or about & words.PERMISSION):
+            listed = (place and "/" not in slot) or "." not in slot and "/" not in slot or about & _TELLING
+            weight = Weight.SURE if listed and slot not in ("return", "value", "_", "") else Weight.CHANGED
+            found.append(Fact("value", _kind(kid, slot, place), f"{slot}[]", kid, source, weight))
+        else:
+            more, deeper = of_value(kid, slot, kid if kid.quote else source, place)
+            found, inside = found + more, inside + deeper
+    return found, inside
+
+
+def _kind(value: Tree, slot: str, place: str) -> Kind:
+    last = slot.replace("/", ".").rpartition(".")[2]
+    about = terms(f"{last} {value.kids[0].last if value.op == 'attr' else ''}")
+    if names_a_reason(last) or next(reason_codes(value), None):
+        return "reason-code"
+    if value.op != "num" and (about | terms(slot)) & {"status", "state", "transition"}:
+        return "status"
+    if value.op != "num" and (about | terms(slot)) & words.PERMISSION:
+        return "permission"
+    if folded(last) in words.BOUNDS:
+        return "threshold"
+    return (
+        "default"
+        if place == "field" or "default" in terms(slot.rpartition("/")[2]) and not place
+        else "constant"
+    )
+
+
+def _is_telling(value: Tree, slot: str, place: str = "") -> bool:
+    """Whether setting this is a decision in itself, such as a status, a rate or a bound."""
+    about = terms(slot)
+    if (
+        not is_fixed(value)
+        or value.op == "null"
+        or value.form in ("num:0()", "str:()")
+        or about & words.WORDING
+    ):
+        return False
+    if value.op == "num":
+        return bool(about & words.BUSINESS) or folded(slot) in words.BOUNDS - {"size", "length", "maxlength"}
+    return bool(about & {"status", "role", "permission", "reason"}) or (
+        value.op != "str" and "state" in about
+    )
+
+
+def _default(value: Tree, parameter: Tree) -> Iterator[Fact]:
+    if _depends_on_permission(value):
+        yield Fact("mark", "permission", "", value, parameter, Weight.SURE)
+    elif value.op == "call":
+        yield from _settings(value, parameter)
+    else:
+        yield Fact("value", "default", f"{parameter.value}=", value, parameter, Weight.CHANGED)
+
+
+def _depends_on_permission(call: Tree) -> bool:
+    """FastAPI's `Depends(require_admin)`."""
+    asked = [part for part in call.walk() if part.op == "call" and part.last in ("Depends", "Security")]
+    return any(terms(part.quote) & words.PERMISSION for part in asked)
+
+
+def _settings(call: Tree, source: Tree) -> Iterator[Fact]:
+    """The named arguments and queries of a decorator that is no rule in itself."""
+    for part in call.walk():
+        if part.op == "sql":
+            yield from of_sql(part)
+        elif part.op == "kw" and is_fixed(part.kids[0]) and part.kids[0].op != "str":
+            yield from of_value(part, f"{call.last}/", source, "")[0]
+
+
+def _filters(tree: Tree, path: str) -> Iterator[Fact]:
+    """Each condition of an ORM's filter, with the keys above it."""
+    nested = (
+        tree.op == "kw"
+        and tree.kids[0].op in ("map", "list")
+        and any(k.op in ("kw", "map") for k in tree.kids[0].kids)
+    )
+    if nested:
+        yield from _filters(tree.kids[0], f"{path}.{tree.value}")
+    elif tree.op == "map" or (tree.op == "list" and all(kid.op in ("map", "list") for kid in tree.kids)):
+        yield from (fact for kid in tree.kids for fact in _filters(kid, path))
+    elif is_filter(tree) or (tree.op == "bin" and tree.value in ("&", "and")):
+        given = tree.kids[1:] if tree.op == "call" else tree.kids
+        yield from (fact for kid in given for fact in _filters(kid, path))
+    else:
+        weight = Weight.CLAIMED if tree.op in ("local", "name") else Weight.SURE
+        yield Fact("filter", "filter", "", Tree("kw", path, [tree]) if path else tree, tree, weight)
+
+
+def _conjuncts(term: Tree) -> Sequence[Tree]:
+    return term.kids if (term.op, term.value) == ("bin", "and") else [term]
+
+
+def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
+    about, verb = terms(tree.last), _verb(tree)
+    owner = terms(tree.kids[0].kids[0].last) if tree.kids[0].op == "attr" else frozenset()
+    bare = Tree("call", "", [Tree("name", tree.last), *filter(is_fixed, tree.kids[1:])])
+    named = Tree("call", "", [Tree("name", tree.last)])
+    if verb in ("find", "count", "exists") and "by" in about and about & (_TELLING | {"and"}):
+        yield Fact("filter", "filter", "", named, tree, Weight.CHANGED)
+    elif about & words.PERMISSION and (verb in words.CHECKS or verb in ("has", "permit")):
+        yield Fact("mark", "permission", "", bare, tree, Weight.SURE)
+    elif is_statement and verb in words.CHECKS:
+        yield Fact("call", "guard", "", named, tree, Weight.SURE)
+        for condition in filter(is_boolean, tree.kids[1:2]):
+            yield Fact("mark", "guard", "", negated(simplified(condition)), tree, Weight.CHANGED)
+    elif (is_statement and (about | owner) & words.AUDIT) or (
+        verb in words.RECKONING and about & words.MONEY
+    ):
+        yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
+    elif is_statement or acts(tree):
+        yield Fact("call", "guard", "", named, tree, Weight.CLAIMED)
+
+
+def _verb(call: Tree) -> str:
+    return next(iter(words_of(call.last)), "")
+
+
+def _is_formula(tree: Tree) -> bool:
+    if tree.op == "call":
+        return folded(tree.last) in words.MATHS and (len(tree.kids) > 1 or tree.kids[0].op == "attr")
+    return tree.op == "bin" and tree.value in ARITHMETIC
+
+
+def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
+    source = source if 0 < len(source.quote) <= 2 * _SHORT or not tree.quote else tree
+    counts = tree.value in ("+", "-") and any(kid.form == "num:1()" for kid in tree.kids)
+    is_telling = terms(f"{source.quote} {slot}") & words.BUSINESS or any(
+        part.op == "num" and "." in part.value for part in tree.walk()
+    )
+    return Fact(
+        "formula", "formula", slot, tree, source, Weight.SURE if is_telling and not counts else Weight.CHANGED
+    )
+
+
+def _inside(formula: Tree) -> list[Tree]:
+    """A formula is compared whole, so only the bodies, choices, filters and queries in it are followed."""
+    followed = ("lambda", "inline", "cond", "sql")
+    return [
+        part
+        for kid in formula.kids
+        for part in ([kid] if kid.op in followed or is_filter(kid) else _inside(kid))
+    ]

@@ -1,0 +1,277 @@
+"""Follows a unit's control flow: what it decides, what it does under which conditions, and in what order."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ruleward.checks.meaning import facts
+from ruleward.checks.meaning.facts import Fact, Weight
+from ruleward.checks.meaning.idioms import is_boolean
+from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
+from ruleward.readers.code.tree import FALSE, NOTHING, NULL, TRUE, Tree
+
+Branch = tuple[int, Tree]  # a gate, and the value under it
+
+
+class Step(NamedTuple):
+    """Something that the unit does: a test, an exit, an assignment or a call."""
+
+    role: str  # "test", "return", "throw", "assign", "call", "value" or "break"
+    target: Tree  # of an assignment
+    value: Tree
+    gate: int  # when it happens
+    source: Tree
+    under: tuple[Tree, ...]  # the conditions around it
+
+
+class Flow:
+    def __init__(self, tree: Tree, place: str) -> None:
+        """`place` is "constant" or "field" when the tree defines one."""
+        self.circuit = Circuit()
+        self.facts: list[Fact] = []
+        self.steps: list[Step] = []
+        self.conditions: list[Tree] = []
+        self._place, self._path = place, ALWAYS
+        self._under: tuple[Tree, ...] = ()
+        self._returns: list[Branch] | None = None  # of the body that is being followed in place of a call
+        self._left: list[int] = []  # the paths that leave the innermost switch
+        self._in_switch = self._filtering = self._muted = self._handling = False
+        self._seen: set[tuple[str, str, int, str]] = set()
+        self._statement(tree)
+
+    def _statement(self, tree: Tree) -> None:
+        if self._path == NEVER or tree is NOTHING:
+            return
+        if tree.op in _STATEMENTS:
+            _STATEMENTS[tree.op](self, tree)
+        elif tree.op == "other" and tree.value in ("defined", "unused"):
+            # Its value counts where it is used. Only what it does counts here.
+            with self._setting(
+                _muted=self._muted or not any(map(facts.acts, tree.walk())) or tree.value == "defined"
+            ):
+                self._expression(tree.kids[0])
+        else:
+            self._expression(tree, is_statement=True)
+
+    def _block(self, tree: Tree) -> None:
+        for kid in tree.kids:
+            self._statement(kid)
+
+    def _if(self, tree: Tree) -> None:
+        test, *branches = tree.kids
+        holds = self._condition(test, any(map(facts.leaves, branches)))
+        entry, ends = self._path, NEVER
+        for gate, branch in zip((holds, self.circuit.negate(holds)), branches, strict=True):
+            self._path = self.circuit.both(entry, gate)
+            with self._setting(_under=(*self._under, test)):
+                self._statement(branch)
+            ends = self.circuit.either(ends, self._path)
+        self._path = ends
+
+    def _switch(self, tree: Tree) -> None:
+        with self._setting(_left=[], _in_switch=True):
+            self._block(tree)
+            for gate in self._left:
+                self._path = self.circuit.either(self._path, gate)
+
+    def _loop(self, tree: Tree) -> None:
+        _, over, test, body = tree.kids
+        self._expression(over)
+        if over.op == "call" and over.last == "range":
+            self._note(facts.bound(over))
+        elif test.op != "bool" and test is not NOTHING:
+            self._note(facts.bound(test))
+        with self._setting(_path=self._path, _in_switch=False):
+            self._statement(body)
+
+    def _try(self, tree: Tree) -> None:
+        body, handlers, always = tree.kids
+        entry = self._path
+        self._statement(body)
+        for handler in handlers.kids:
+            with self._setting(_path=entry, _handling=True, _returns=[], _left=[]):
+                self._statement(handler)
+        with self._setting(_path=self._path or entry):
+            self._statement(always)
+
+    def _jump(self, tree: Tree) -> None:
+        if tree.value == "break" and self._in_switch:
+            self._left.append(self._path)
+        elif tree.value == "break":
+            self._step("break", NULL, tree)
+        self._path = NEVER
+
+    def _return(self, tree: Tree) -> None:
+        value = tree.kids[0] if tree.kids else NULL
+        if self._returns is not None and not self._handling:
+            self._returns += self._branches(value)
+        else:
+            self._give(value, "return", NOTHING, tree)
+        self._path = NEVER
+
+    def _throw(self, tree: Tree) -> None:
+        value = tree.kids[0] if tree.kids else NULL
+        if not self._handling:
+            self._note(facts.refusal(value, tree))
+        self._step("throw", facts.refusal(value, tree).tree, tree)
+        self._path = NEVER
+
+    def _assign(self, tree: Tree) -> None:
+        target, value = tree.kids
+        self._give(value, "assign", target, tree)
+
+    def _function(self, tree: Tree) -> None:
+        *head, body = tree.kids
+        for kid in head:
+            self._note(*facts.of_head(kid))
+        with self._setting(_path=ALWAYS, _returns=None, _in_switch=False):
+            self._statement(body)
+
+    def _mark(self, tree: Tree) -> None:
+        self._note(*facts.of_head(tree))
+
+    def _give(self, value: Tree, role: str, target: Tree, source: Tree) -> None:
+        slot = facts.slot_of(target) if role == "assign" else role
+        branches = self._branches(value)
+        for gate, given in branches:
+            with self._setting(_path=gate):
+                plain = len(branches) == 1
+                if plain or given.op != "bool":
+                    self._value(given, slot, source if plain or given.at is None else given)
+                self._step(role, given, source, target)
+
+    def _value(self, value: Tree, slot: str, source: Tree) -> None:
+        found, inside = facts.of_value(value, slot, source, self._place)
+        self._note(*found)
+        for part in inside:
+            self._expression(part)
+
+    def _branches(self, value: Tree) -> list[Branch]:
+        """The values that an expression can have. Afterwards the path is where it has one."""
+        entry, circuit = self._path, self.circuit
+        if value.op == "inline":
+            with self._setting(_returns=[], _in_switch=False, _handling=False):
+                self._statement(value.kids[0])
+                found = [*(self._returns or ()), (self._path, NULL)]
+        elif value.op == "throw":
+            self._throw(value)
+            found = []
+        elif value.op == "cond" or is_boolean(value):
+            test, *values = value.kids if value.op == "cond" else (value, TRUE, FALSE)
+            holds, found = self._condition(test, value.op != "cond"), []
+            for gate, branch in zip((holds, circuit.negate(holds)), values, strict=True):
+                self._path = circuit.both(entry, gate)
+                found += self._branches(branch)
+        else:
+            return [(entry, value)]
+        self._path = NEVER
+        for gate, _ in found:
+            self._path = circuit.either(self._path, gate)
+        return [branch for branch in found if branch[0] != NEVER]
+
+    def _condition(self, tree: Tree, decisive: bool) -> int:
+        self.conditions.append(tree)
+        return self._test(tree, tree, decisive)
+
+    def _test(self, tree: Tree, whole: Tree, decisive: bool) -> int:
+        circuit = self.circuit
+        if tree.op in ("bool", "null"):
+            return ALWAYS if tree.value == "true" else NEVER
+        if tree.op == "not":
+            return circuit.negate(self._test(tree.kids[0], whole, decisive))
+        if tree.op == "assign":
+            self._assign(tree)
+            return self._test(tree.kids[0], whole, decisive)
+        if tree.op == "bin" and tree.value in ("and", "or"):
+            gate, *gates = [self._test(kid, whole, decisive) for kid in tree.kids]
+            for other in gates:
+                gate = (circuit.both if tree.value == "and" else circuit.either)(gate, other)
+            return gate
+        if tree.op in ("cond", "inline"):
+            gate = NEVER
+            for path, value in self._branches(tree):
+                gate = circuit.either(gate, circuit.both(path, self._test(value, value, decisive)))
+            return gate
+        if (searched := facts.searched(tree)) is not None:
+            return self._test(searched, whole, decisive)
+        self._note(facts.test(tree, whole, decisive, self._filtering, self._handling))
+        self._step("test", tree, whole)
+        self._operands(tree)
+        return circuit.test(tree)
+
+    def _operands(self, tree: Tree) -> None:
+        """A test is compared whole, so only the bodies, filters and queries in it are followed."""
+        if tree.op in ("lambda", "inline", "cond", "sql") or facts.is_filter(tree):
+            self._expression(tree)
+            return
+        for kid in tree.kids:
+            self._operands(kid)
+
+    def _expression(self, tree: Tree, is_statement: bool = False) -> None:
+        if tree.op in ("cond", "inline") or is_boolean(tree):
+            self._give(tree, "value", NOTHING, tree)
+        elif tree.op == "call":
+            self._call(tree, is_statement)
+        elif tree.op in _STATEMENTS:
+            self._statement(tree)
+        elif tree.op == "sql":
+            self._note(*facts.of_sql(tree))
+        elif tree.op == "bin" and tree.value == "and":  # `ready && run()`
+            self._if(Tree("if", "", [tree.with_kids(tree.kids[:-1]), tree.kids[-1], NOTHING]))
+        elif tree.op in ("bin", "map", "kw"):
+            self._value(tree, "", tree)
+        else:
+            self._note(*facts.of_unread(tree))
+            for kid in tree.kids:
+                self._expression(kid)
+
+    def _call(self, tree: Tree, is_statement: bool) -> None:
+        found, arguments = facts.of_call(tree, is_statement)
+        self._note(*found)
+        self._expression(tree.kids[0])
+        with self._setting(_filtering=facts.selects(tree), _place=""):
+            for slot, argument in arguments:
+                self._value(argument, slot, argument if argument.op == "kw" else facts.shown(tree, argument))
+        if is_statement or facts.acts(tree):
+            self._step("call", tree, tree)
+
+    def _note(self, *found: Fact) -> None:
+        """Once for each place in the source, however often a variable has been put in."""
+        for fact in () if self._muted else found:
+            key = (
+                fact.slot if fact.sort == "value" else "",
+                fact.tree.form,
+                fact.source.line,
+                fact.source.quote,
+            )
+            if key not in self._seen:
+                self._seen.add(key)
+                self.facts.append(
+                    fact._replace(weight=min(fact.weight, Weight.CHANGED)) if self._handling else fact
+                )
+
+    def _step(self, role: str, value: Tree, source: Tree, target: Tree = NOTHING) -> None:
+        if not self._handling:
+            self.steps.append(Step(role, target, value, self._path, source, self._under))
+
+    @contextmanager
+    def _setting(self, **values: object) -> Iterator[None]:
+        outer = {name: getattr(self, name) for name in values}
+        vars(self).update(values)
+        yield
+        vars(self).update(outer)
+
+
+_STATEMENTS = {
+    "block": Flow._block,
+    "if": Flow._if,
+    "switch": Flow._switch,
+    "loop": Flow._loop,
+    "try": Flow._try,
+    "jump": Flow._jump,
+    "return": Flow._return,
+    "throw": Flow._throw,
+    "assign": Flow._assign,
+    "lambda": Flow._function,
+    "mark": Flow._mark,
+}

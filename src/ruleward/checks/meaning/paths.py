@@ -1,0 +1,211 @@
+"""With the same tests and the same steps, a unit can still take them on other conditions or in another order."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ruleward.checks.meaning import facts
+from ruleward.checks.meaning.flow import Flow, Step
+from ruleward.checks.meaning.idioms import is_fixed
+from ruleward.checks.meaning.logic import ALWAYS, NEVER, Diagrams, TooComplex
+from ruleward.checks.meaning.rewrite import UNNAMED
+from ruleward.checks.meaning.vocabulary import CHECKS
+from ruleward.model.code import Kind
+from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.words import folded, words_of
+
+_MOST_STEPS = 400  # that are compared two by two
+Path = tuple[str, ...]  # `order.total` as ("order", "total")
+
+
+class Rerouted(NamedTuple):
+    kind: Kind
+    before: str
+    after: str
+    old_line: int
+    line: int
+
+
+def rerouted(old: Flow, new: Flow, same: Mapping[str, str]) -> Rerouted | None:
+    """The first such difference. `same` gives the old form of each new test that is only spelt otherwise."""
+    try:
+        return _Routes(old, new, same).difference()
+    except TooComplex:
+        return _reworded(old, new)
+
+
+class _Routes:
+    def __init__(self, old: Flow, new: Flow, same: Mapping[str, str]) -> None:
+        self._old, self._new, self._diagrams = old, new, Diagrams()
+        self._before = self._diagrams.build(old.circuit, lambda test: test.form)
+        self._after = self._diagrams.build(new.circuit, lambda test: same.get(test.form, test.form))
+        was = {test.form: test for test in old.circuit.tests.values()}
+        now = {same.get(test.form, test.form): test for test in new.circuit.tests.values()}
+        self._unshared = was.keys() ^ now.keys()
+        self._possible = self._diagrams.possible({name: test for name, test in was.items() if name in now})
+
+    def difference(self) -> Rerouted | None:
+        swapped = list(_swapped(self._old.steps, self._new.steps))
+        for was, now in self._misrouted():
+            if found := _reworded(self._old, self._new):
+                return found
+            pair = next(
+                (pair for pair in swapped if was in pair[:2] and "test" in (pair[0].role, pair[1].role)), None
+            )
+            if pair and _conditions(was) == _conditions(now):
+                return _reordered(*pair)
+            return Rerouted("guard", _described(was), _described(now), was.source.line, now.source.line)
+        for first, second, *now in swapped:
+            together = self._diagrams.both(self._before[first.gate], self._before[second.gate])
+            if self._diagrams.both(together, self._possible) != NEVER and _depend(first, second):
+                return _reordered(first, second, *now)
+        return None
+
+    def _misrouted(self) -> Iterator[tuple[Step, Step]]:
+        was, now = self._outcomes(self._old, self._before), self._outcomes(self._new, self._after)
+        for key, (steps, gate, reach) in was.items():
+            if key not in now or not (len(steps) == len(now[key][0]) or _is_plain(steps[0])):
+                continue
+            cared = self._diagrams.both(self._possible, self._diagrams.both(reach, now[key][2]))
+            both = [self._diagrams.both(side, cared) for side in (gate, now[key][1])]
+            if len({self._diagrams.whatever(side, self._unshared) for side in both}) > 1:
+                yield steps[0], now[key][0][0]
+
+    def _outcomes(self, flow: Flow, built: list[int]) -> dict[str, tuple[list[Step], int, int]]:
+        """The steps that come to the same, when they do, and where that matters."""
+        diagrams = self._diagrams
+        found: dict[str, tuple[list[Step], int, int]] = {}
+        assigned: dict[str, int] = {}
+        overwritten: dict[str, int] = {}
+        for step in flow.steps:
+            assigned[step.target.form] = diagrams.either(
+                assigned.get(step.target.form, NEVER), built[step.gate]
+            )
+        for step in reversed([step for step in flow.steps if step.role != "test"]):
+            gate, target = built[step.gate], step.target.form
+            if step.role == "assign":
+                gate = diagrams.choose(overwritten.get(target, NEVER), NEVER, gate)
+                if all(part.form != target for part in step.value.walk()):
+                    overwritten[target] = diagrams.either(overwritten.get(target, NEVER), gate)
+            # It does not matter how early a variable is set, but only to what.
+            reach = (
+                assigned[target]
+                if step.target.op == "local" and step.target.form not in step.value.form
+                else ALWAYS
+            )
+            steps, total, _ = found.get(key := _outcome(step), ([], NEVER, ALWAYS))
+            found[key] = [step, *steps], diagrams.either(total, gate), reach
+        return dict(reversed(found.items()))
+
+
+def _outcome(step: Step) -> str:
+    value = step.value
+    if value.op == "call":
+        given = [kid.form for kid in value.kids[1:] if is_fixed(kid.kids[0] if kid.op == "kw" else kid)]
+        return f"{step.role} {step.target.form} {folded(value.last)} {given}"
+    return f"{step.role} {step.target.form} {value.form}"
+
+
+def _is_plain(step: Step) -> bool:
+    """Whether steps like it can be merged or split without changing their form."""
+    if step.role == "value" or step.target.value == UNNAMED:
+        return False
+    return (
+        step.role == "throw" or (is_fixed(step.value) and step.value.op != "null") or step.value.op == "bin"
+    )
+
+
+def _reworded(old: Flow, new: Flow) -> Rerouted | None:
+    """A condition that joins or negates the same tests otherwise."""
+    before, after = ({tree.form: tree for tree in flow.conditions} for flow in (old, new))
+    for was in (tree for form, tree in before.items() if form not in after):
+        for now in (tree for form, tree in after.items() if form not in before):
+            if _tests(was) & _tests(now):
+                return Rerouted("operator", was.quote, now.quote, was.line, now.line)
+    return None
+
+
+def _tests(tree: Tree) -> set[str]:
+    if tree.op == "not" or (tree.op == "bin" and tree.value in ("and", "or")):
+        return set().union(*map(_tests, tree.kids))
+    return {tree.form}
+
+
+def _conditions(step: Step) -> list[str]:
+    return [tree.form for tree in step.under]
+
+
+def _described(step: Step) -> str:
+    if not step.under:
+        return step.source.quote
+    return f"{step.source.quote} (under {' and '.join(tree.quote for tree in step.under[-2:])})"
+
+
+def _reordered(first: Step, second: Step, first_now: Step, second_now: Step) -> Rerouted:
+    before = f"{first.source.quote}; then {second.source.quote}"
+    after = f"{second_now.source.quote}; then {first_now.source.quote}"
+    return Rerouted("order", before, after, first.source.line, second_now.source.line)
+
+
+def _swapped(old: Sequence[Step], new: Sequence[Step]) -> Iterator[tuple[Step, Step, Step, Step]]:
+    """Two steps in their old order, then the same two on the new side, where the order is the reverse."""
+    before, after = _by_form(old), _by_form(new)
+    places = {form: at for at, form in enumerate(after)}
+    shared = [form for form in before if form in places]
+    ranked = sorted(shared, key=places.__getitem__)
+    moved = [at for at, form in enumerate(shared) if form != ranked[at]]
+    shared = shared[moved[0] : moved[-1] + 1][:_MOST_STEPS] if moved else []
+    for at, first in enumerate(shared):
+        for second in shared[at + 1 :]:
+            if places[first] > places[second] and before[first].source.line != before[second].source.line:
+                yield before[first], before[second], after[first], after[second]
+
+
+def _by_form(steps: Sequence[Step]) -> dict[str, Step]:
+    forms = [f"{step.role} {step.target.form} {step.value.form}" for step in steps]
+    counts = Counter(forms)
+    return {form: step for form, step in zip(forms, steps, strict=True) if counts[form] == 1}
+
+
+def _depend(first: Step, second: Step) -> bool:
+    """Whether one changes what the other reads or changes."""
+    if first.role == second.role == "call":
+        verbs = [words_of(step.value.last)[:1] for step in (first, second)]
+        checks = all(verb and verb[0] in CHECKS for verb in verbs)
+        if (
+            checks
+            or first.value.last == second.value.last
+            or not (facts.acts(first.value) and facts.acts(second.value))
+        ):
+            return False
+    return any(
+        written[: len(read)] == read or read[: len(written)] == written
+        for writer, reader in ((first, second), (second, first))
+        for written in _written(writer)
+        for read in (*_paths(reader.value), *_written(reader))
+    )
+
+
+def _written(step: Step) -> list[Path]:
+    if step.role == "assign":
+        return _paths(step.target)[:1]
+    if step.role != "call":
+        return []
+    callee, *given = step.value.kids
+    owner = _paths(callee.kids[0])[:1] if callee.op == "attr" else [("this",)] if not given else []
+    handed = [path for kid in given for path in _paths(kid)] if facts.acts(step.value) else []
+    return [*owner, *handed] if facts.acts(step.value) or callee.op == "attr" else []
+
+
+def _paths(tree: Tree) -> list[Path]:
+    if tree.op in ("name", "local"):
+        return [] if is_fixed(tree) else [(folded(tree.quote if tree.value == UNNAMED else tree.value),)]
+    if tree.op == "attr":
+        inner = _paths(tree.kids[0])
+        return (
+            [(*inner[0], folded(tree.value))]
+            if tree.kids[0].op in ("name", "local", "attr") and inner
+            else inner
+        )
+    kids = [*tree.kids[0].kids, *tree.kids[1:]] if tree.op == "call" else tree.kids
+    return [path for kid in kids for path in _paths(kid)]

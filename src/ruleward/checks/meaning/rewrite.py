@@ -1,0 +1,258 @@
+"""Rewrites one side of a unit so that a refactoring leaves no trace.
+
+What both sides define is compared where it is defined. A variable, constant or function that only one side
+has is put in wherever it is used, which undoes extracting, inlining and renaming alike.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ruleward.checks.meaning.idioms import simplified
+from ruleward.checks.meaning.sides import Piece, Side
+from ruleward.checks.meaning.strings import is_text, settled
+from ruleward.checks.meaning.vocabulary import FILTERS
+from ruleward.readers.code.reader import value_of
+from ruleward.readers.code.tree import NOTHING, Span, Tree
+from ruleward.readers.code.words import folded
+
+UNNAMED = "_"  # a variable that the other side does not have
+_LARGEST_INLINED = 400  # nodes; without a bound, each use of a variable could double the tree
+_LARGEST_UNIT = 50_000
+_DEEPEST_CALL = 4
+_KEEPS_STRINGS = frozenset({"==", "!=", "in"})
+
+
+def variables(tree: Tree) -> set[str]:
+    """The names of a unit's parameters and local variables, leaving out those of its loops and lambdas."""
+    names = {kid.value for kid in tree.kids if kid.op == "param"}
+    return names.union(
+        *(_bound(part.kids[0]) for part in tree.walk() if (part.op, part.value) == ("assign", "let"))
+    )
+
+
+class Rewriter:
+    def __init__(self, side: Side, other: Tree, borrowed: frozenset[str] = frozenset()) -> None:
+        """`other` is the unit on the other side. `borrowed` names functions to put in though both sides have them."""
+        self.side, self.borrowed = side, borrowed
+        self.shared = variables(other)
+        self.named_there = {part.value for part in other.walk() if part.op in ("name", "attr")}
+        self.inlined: list[Piece] = []
+        self.budget = _LARGEST_UNIT
+
+    def unit(self, piece: Piece) -> Tree:
+        return _Scope(self, piece, piece.tree, (piece,)).expression(piece.tree)
+
+
+class _Scope:
+    def __init__(
+        self, rewriter: Rewriter, piece: Piece, tree: Tree, stack: tuple[Piece, ...], line: int = 0
+    ) -> None:
+        self._rewriter, self._piece, self._stack = rewriter, piece, stack
+        self._line = line  # where code from another file is reported
+        self.values: dict[str, Tree] = {}
+        self._top = tree
+        self._locals = variables(tree)
+        self._assigned: Counter[str] = Counter(kid.value for kid in tree.kids if kid.op == "param")
+        self._uses: Counter[str] = Counter()
+        self._changed: set[str] = set()
+        for part in tree.walk():
+            self._count(part)
+
+    def expression(self, tree: Tree, is_statement: bool = False) -> Tree:
+        if self._line and tree.at is not None:
+            tree = tree.placed(Span(self._line, tree.quote))
+        if tree.op == "name":
+            return self._name(tree)
+        if not tree.kids and tree.op != "param":
+            return tree
+        if tree.op == "assign":
+            return self._assign(tree, is_statement)
+        if tree.op in ("lambda", "loop"):
+            return self._scoped(tree)
+        if tree.op in ("call", "attr") and (found := self._helper(tree) or self._constant(tree)):
+            return found
+        return self._rebuilt(tree, is_statement)
+
+    def _count(self, part: Tree) -> None:
+        if part.op == "name":
+            self._uses[part.value] += 1
+        elif part.op == "assign":
+            target = part.kids[0]
+            self._uses.subtract(_bound(target))
+            self._assigned.update(_bound(target) if part.kids[1] is not NOTHING else ())
+            self._changed.update([_root(target)] if target.op in ("attr", "index") else ())
+        elif part.op == "block":
+            self._changed.update(_root(kid) for kid in part.kids if kid.op == "call")
+
+    def _rebuilt(self, tree: Tree, is_statement: bool) -> Tree:
+        first = {"block": 0, "switch": 0, "if": 1, "loop": 3}.get(tree.op, len(tree.kids))
+        kids = [self.expression(kid, at >= first) for at, kid in enumerate(tree.kids)]
+        if tree.op == "text" or (tree.op == "bin" and tree.value in "+%" and any(map(is_text, kids))):
+            return Tree("text", "", kids, tree.at)
+        if not (tree.op == "bin" and tree.value in _KEEPS_STRINGS):
+            filters = tree.op == "call" and folded(tree.last) in FILTERS
+            kids = [settled(kid, filters and at == 1) for at, kid in enumerate(kids)]
+        value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value
+        return simplified(Tree(tree.op, value, kids, tree.at), is_statement)
+
+    def _renamed(self, name: str) -> str:
+        return self._rewriter.side.renames.get(name, name)
+
+    def _name(self, tree: Tree) -> Tree:
+        name = tree.value
+        if name in self.values:
+            value = self.values[name]
+            return value.placed(tree.at) if value.op != "inline" and value.size < 3 else value
+        if name in self._locals:
+            return self._local(tree)
+        name = self._renamed(self._piece.file.aliases.get(name, name))
+        return self._helper(tree) or self._constant(tree) or Tree("name", name, at=tree.at)
+
+    def _local(self, tree: Tree) -> Tree:
+        shared = len(self._stack) == 1 and tree.value in self._rewriter.shared
+        return Tree("local", tree.value if shared else UNNAMED, at=tree.at)
+
+    def _assign(self, tree: Tree, is_statement: bool) -> Tree:
+        target, value = tree.kids[0], self.expression(tree.kids[1])
+        name = target.value if target.op == "name" and target.value in self._locals else ""
+        if value is NOTHING:
+            return NOTHING
+        if name and self._uses[name] <= 0 and is_statement:
+            return Tree("other", "unused", [settled(value)], tree.at)
+        if name and self._goes_inline(name, value):
+            self.values[name] = value if value.at is not None else value.placed(tree.at)
+            return Tree("other", "defined", [settled(value)], tree.at) if is_statement else value
+        if target.op == "name":
+            self.values.pop(name, None)
+            target = self._local(target) if name else Tree("name", self._renamed(target.value), at=target.at)
+        else:
+            target = self._rebuilt(target, False)
+        return Tree("assign", "", [target, settled(value)], tree.at)
+
+    def _goes_inline(self, name: str, value: Tree) -> bool:
+        if self._assigned[name] != 1 or (len(self._stack) == 1 and name in self._rewriter.shared):
+            return False
+        is_alias = value.op in ("name", "local", "attr")
+        return (is_alias or name not in self._changed) and self._affords(value.size * self._uses[name])
+
+    def _affords(self, size: int) -> bool:
+        self._rewriter.budget -= size if size < 4 * _LARGEST_INLINED else 0
+        return size < 4 * _LARGEST_INLINED and self._rewriter.budget > 0
+
+    def _scoped(self, tree: Tree) -> Tree:
+        """The variables of a loop or a lambda have no names worth comparing."""
+        if tree is self._top and len(self._stack) == 1:
+            for kid in tree.kids:  # a new parameter stands for its default
+                new = (
+                    kid.op == "param"
+                    and kid.value not in self._rewriter.shared
+                    and self._assigned[kid.value] == 1
+                )
+                if new and kid.kids and kid.kids[-1].op in ("num", "str") and self._is_extra(tree):
+                    self.values[kid.value] = kid.kids[-1]
+            return self._rebuilt(tree, False)
+        own = tree.kids[:1] if tree.op == "loop" else [kid for kid in tree.kids if kid.op == "param"]
+        names = {name: part for part in own for name in _bound(part)}
+        outer = {name: self.values.get(name) for name in names}
+        self.values.update({name: Tree("local", UNNAMED) for name in names})
+        result = self._rebuilt(tree, False)
+        for name, value in outer.items():
+            del self.values[name]
+            self.values.update({name: value} if value else {})
+        return result
+
+    def _is_extra(self, function: Tree) -> bool:
+        """Whether this side has more parameters than the other, rather than one renamed."""
+        return self._rewriter.shared <= variables(function)
+
+    def _constant(self, tree: Tree) -> Tree | None:
+        owner = tree.kids[0] if tree.op == "attr" else None
+        if tree.op == "call" or (
+            owner and (owner.op not in ("name", "attr") or _root(owner) in self._locals)
+        ):
+            return None
+        piece = self._rewriter.side.constant(self._piece, tree.value, owner.last if owner else "")
+        if piece is None or piece in self._stack or len(self._stack) > 2 * _DEEPEST_CALL:
+            return None
+        given = value_of(piece.unit)
+        if given is NOTHING or given.op in ("null", "bool") or given.size > _LARGEST_INLINED:
+            return None
+        value = self._inside(piece, given, tree).expression(given)
+        is_data = all(part.op not in ("call", "lambda") for part in value.walk())
+        is_empty = value.op in ("list", "map") and not value.kids
+        if is_empty or not (is_data or piece.alone) or not self._affords(value.size):
+            return None
+        return value.placed(tree.at) if value.op != "text" else value
+
+    def _helper(self, tree: Tree) -> Tree | None:
+        rewriter, callee = self._rewriter, tree.kids[0] if tree.op == "call" else tree
+        if callee.op not in ("name", "attr") or (callee.op == "name" and callee.value in self._locals):
+            return None
+        name = self._piece.file.aliases.get(callee.value, callee.value)
+        piece = rewriter.side.function(self._piece, name, name in rewriter.borrowed)
+        if piece is None or piece in self._stack or name in rewriter.named_there:
+            return None
+        if (
+            len(self._stack) > _DEEPEST_CALL
+            or piece.tree.op != "lambda"
+            or not self._affords(piece.tree.size)
+        ):
+            return None
+        rewriter.inlined.append(piece)
+        scope = self._inside(piece, piece.tree, tree)
+        *head, body = piece.tree.kids
+        parameters = [kid for kid in head if kid.op == "param"]
+        if callee.op == "attr":
+            scope.values["this"] = self.expression(callee.kids[0])
+        if tree.op != "call" and parameters:  # handed to something else, as a lambda would be
+            return scope.expression(piece.tree)
+        given = [self.expression(kid) for kid in tree.kids[1:]] if tree.op == "call" else []
+        scope.values.update(_arguments(parameters, given, scope))
+        marks = [scope.expression(kid) for kid in head if kid.op == "mark"]
+        return _as_value(scope.expression(body), marks, tree)
+
+    def _inside(self, piece: Piece, tree: Tree, use: Tree) -> "_Scope":
+        line = self._line or (use.line if piece.file is not self._piece.file else 0)
+        return _Scope(self._rewriter, piece, tree, (*self._stack, piece), line)
+
+
+def _arguments(parameters: Sequence[Tree], given: Sequence[Tree], scope: _Scope) -> Mapping[str, Tree]:
+    if len(given) == 1 and given[0].op == "map" and len(parameters) > 1:  # `f({a, b})`
+        given = given[0].kids
+    values = {
+        kid.value: scope.expression(kid.kids[-1])
+        for kid in parameters
+        if kid.kids and kid.kids[-1].op != "mark"
+    }
+    values.update(
+        zip([kid.value for kid in parameters], (kid for kid in given if kid.op != "kw"), strict=False)
+    )
+    return values | {kid.value: kid.kids[0] for kid in given if kid.op == "kw"}
+
+
+def _as_value(body: Tree, marks: list[Tree], use: Tree) -> Tree:
+    steps = [step for step in _flat(body) if (step.op, step.value) != ("other", "defined")]
+    if (
+        len(steps) == 1
+        and steps[0].op == "return"
+        and steps[0].kids
+        and all(m.kids[0].size < 3 for m in marks)
+    ):
+        return steps[0].kids[0]
+    return Tree("inline", "", [Tree("block", "", [*marks, body])], use.at)
+
+
+def _flat(tree: Tree) -> list[Tree]:
+    return [step for kid in tree.kids for step in _flat(kid)] if tree.op == "block" else [tree]
+
+
+def _bound(target: Tree) -> list[str]:
+    if target.op in ("name", "param"):
+        return [target.value]
+    return [name for kid in target.kids for name in _bound(kid)] if target.op in ("list", "other") else []
+
+
+def _root(tree: Tree) -> str:
+    while tree.op in ("attr", "index", "call"):
+        tree = tree.kids[0]
+    return tree.value

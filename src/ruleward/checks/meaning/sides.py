@@ -1,0 +1,251 @@
+"""The changed files as they were and as they are, and which unit became which."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+
+from ruleward.checks.meaning.layers import layer_of
+from ruleward.checks.meaning.noise import without_logging
+from ruleward.model.code import Layer
+from ruleward.readers.code.module import Module, Unit
+from ruleward.readers.code.reader import value_of
+from ruleward.readers.code.tree import NOTHING, Tree
+from ruleward.readers.code.words import folded
+
+Pair = tuple["Piece | None", "Piece | None"]
+
+_MOST_COMPARED = 10_000  # pairs of units, when looking for the ones that were renamed
+_ALIKE = 0.6
+
+
+class File:
+    def __init__(self, path: str, module: Module) -> None:
+        self.path, self.module = path, module
+        self.aliases = {local: name for local, _, name in module.imports if name and name != local}
+
+
+class Piece:
+    """A unit in its file."""
+
+    def __init__(self, file: File, unit: Unit) -> None:
+        self.file, self.unit = file, unit
+        self.alone = False  # the other side has nothing like it
+        self.changed = False
+        self.is_new = False
+        self.with_its_enum = False  # it is a member, and came or went with the whole enum
+
+    @cached_property
+    def tree(self) -> Tree:
+        return without_logging(self.unit.tree)
+
+    @cached_property
+    def layer(self) -> Layer:
+        return layer_of(self.file.path, self.unit.name, self.unit.text)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [part.value for part in self.tree.walk() if part.op in ("name", "attr", "kw")]
+
+    @cached_property
+    def features(self) -> Counter[str]:
+        parts = (part for part in self.tree.walk() if part.op != "block")
+        return Counter(part.op + ("" if part.op in ("name", "param") else part.value) for part in parts)
+
+
+class Side:
+    def __init__(self, files: Iterable[File]) -> None:
+        self.pieces = [Piece(file, unit) for file in files for unit in file.module.units]
+        self.renames: dict[str, str] = {}  # to the names of the other side
+        self._named: dict[str, list[Piece]] = {}
+        for piece in self.pieces:
+            self._named.setdefault(piece.unit.bare, []).append(piece)
+
+    def constant(self, reader: Piece, name: str, owner: str) -> Piece | None:
+        """The constant that a name stands for, unless its own change is what should be reported."""
+        name = reader.file.aliases.get(name, name)
+        fits = [
+            piece
+            for piece in self._named.get(name, ())
+            if _is_fixed(piece.unit) and _owns(piece, owner, reader)
+        ]
+        piece = _nearest(fits, reader)
+        return piece if piece and (piece.alone or not (piece.changed or piece.unit.enum)) else None
+
+    def function(self, caller: Piece, name: str, borrowed: bool) -> Piece | None:
+        """The function of that name, if only this side has it."""
+        fits = [piece for piece in self._named.get(name, ()) if piece.unit.kind == "function"]
+        piece = _nearest([piece for piece in fits if piece.unit.tree.kids[-1] is not NOTHING], caller)
+        return piece if piece and (piece.alone or borrowed) else None
+
+    def defines(self, name: str) -> bool:
+        return name in self._named
+
+
+def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
+    """The units that changed, with None for a missing side; and those that only moved to another file."""
+    before, after = list(old.pieces), list(new.pieces)
+    _match(before, after, lambda piece: (piece.file.path, piece.unit.name, piece.unit.text))
+    moved = _match(before, after, lambda piece: (piece.unit.bare, piece.unit.text))
+    before, after = _merged(before), _merged(after)
+    pairs = _match(
+        before, after, lambda piece: (piece.file.path, piece.unit.name, _family(piece), _arity(piece))
+    )
+    pairs += _match(before, after, lambda piece: (piece.file.path, piece.unit.name, _family(piece)))
+    pairs += _match(before, after, lambda piece: (piece.unit.name, _family(piece)))
+    renamed = _by_likeness(before, after, pairs)
+    for was, now in [*pairs, *renamed]:
+        assert was and now
+        was.changed = now.changed = was.unit.tree.form != now.unit.tree.form
+    old.renames = _renames(pairs, renamed, new)
+    for pieces, other in ((before, new), (after, old)):
+        enums = {piece.unit.enum for piece in other.pieces}
+        for piece in pieces:
+            piece.alone, piece.is_new = True, other is old
+            piece.with_its_enum = piece.unit.enum not in enums
+    return [
+        *pairs,
+        *renamed,
+        *((piece, None) for piece in before),
+        *((None, piece) for piece in after),
+    ], moved
+
+
+def _match(before: list[Piece], after: list[Piece], key: Callable[[Piece], Hashable]) -> list[Pair]:
+    """Takes the pieces that share a key out of both lists."""
+    waiting: dict[Hashable, list[Piece]] = {}
+    for piece in reversed(after):
+        waiting.setdefault(key(piece), []).append(piece)
+    pairs: list[Pair] = [(piece, found.pop()) for piece in before if (found := waiting.get(key(piece)))]
+    _remove(pairs, before, after)
+    return pairs
+
+
+def _remove(pairs: Sequence[Pair], *lists: list[Piece]) -> None:
+    taken = {piece for pair in pairs for piece in pair}
+    for pieces in lists:
+        pieces[:] = [piece for piece in pieces if piece not in taken]
+
+
+def _merged(pieces: list[Piece]) -> list[Piece]:
+    """Statements have no names to be matched by, so the changed ones of a file or class are one unit."""
+    loose: dict[tuple[File, str], list[Unit]] = {}
+    for piece in pieces:
+        if piece.unit.kind == "statement":
+            loose.setdefault((piece.file, piece.unit.name), []).append(piece.unit)
+    merged = [Piece(file, _joined(units)) for (file, _), units in loose.items()]
+    return [*(piece for piece in pieces if piece.unit.kind != "statement"), *merged]
+
+
+def _joined(units: list[Unit]) -> Unit:
+    lines = units[0].line, units[-1].end_line
+    return Unit(
+        units[0].name, "statement", lines, b"", lambda: Tree("block", "", [unit.tree for unit in units])
+    )
+
+
+def _family(piece: Piece) -> str:
+    return {"constant": "field", "enum": "class"}.get(piece.unit.kind, piece.unit.kind)
+
+
+def _arity(piece: Piece) -> int:
+    """Tells overloads apart."""
+    return piece.unit.text.partition(b"{")[0].count(b",") if piece.unit.kind == "function" else 0
+
+
+def _by_likeness(before: list[Piece], after: list[Piece], pairs: list[Pair]) -> list[Pair]:
+    """Pairs the units that were renamed, or moved to another class."""
+    if len(before) * len(after) > _MOST_COMPARED:
+        return _match(before, after, lambda piece: (piece.unit.bare, _family(piece)))
+    swaps = _swaps(pairs) if before and after else Counter()
+    scored = [
+        (score, -first, -second)
+        for first, was in enumerate(before)
+        for second, now in enumerate(after)
+        if _family(was) == _family(now) and (score := _likeness(was, now, swaps)) >= _ALIKE
+    ]
+    found: list[Pair] = []
+    taken: set[Piece] = set()
+    for _, first, second in sorted(scored, reverse=True):
+        if taken.isdisjoint(pair := (before[-first], after[-second])):
+            found.append(pair)
+            taken.update(pair)
+    _remove(found, before, after)
+    return found
+
+
+def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
+    names = was.unit.bare, now.unit.bare
+    hint = (folded(names[0]) == folded(names[1])) + bool(swaps[names])
+    if was.unit.enum or now.unit.enum:  # a member is known by its value, or by standing where the other did
+        values = value_of(was.unit), value_of(now.unit)
+        kept = values[0].form == values[1].form and (values[0].op == "str" or hint)
+        return float(
+            bool(was.unit.enum and now.unit.enum and kept and (was.unit.enum == now.unit.enum or hint))
+        )
+    if was.unit.kind == "class" or _family(was) == "field":
+        return hint or float(was.unit.text.replace(*(name.encode() for name in names)) == now.unit.text)  # type: ignore[arg-type]
+    shared = (was.features & now.features).total()
+    likeness = 2 * shared / max(1, was.features.total() + now.features.total())
+    # A small function is like too many others to be told by its shape.
+    return hint / 2 + (likeness if shared > 8 or likeness == 1 else likeness / 2)
+
+
+def _swaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:
+    """How often one name stands where another stood."""
+    swaps: Counter[tuple[str, str]] = Counter()
+    for was, now in pairs:
+        if was and now:
+            gone = [name for name in was.names if name not in set(now.names)] if len(was.names) < 2000 else []
+            fresh = [name for name in now.names if name not in set(was.names)] if gone else []
+            swaps.update(zip(gone, fresh, strict=True) if len(gone) == len(fresh) else ())
+    return swaps
+
+
+def _renames(pairs: Sequence[Pair], renamed: Sequence[Pair], new: Side) -> dict[str, str]:
+    """A name is renamed if its definition is, or if another takes its place throughout the change."""
+    both = [(was, now) for was, now in [*pairs, *renamed] if was and now]
+    renames = {}
+    swaps = _swaps([*pairs, *renamed])
+    if swaps:
+        defined = {name for was, _ in both for name in _defined(was.tree)}
+        left = set(re.findall(r"\w+", " ".join(" ".join(now.names) for _, now in both)))
+        known = {name for was, _ in both for name in was.names}
+        renames = {
+            was: now
+            for (was, now), times in sorted(swaps.items(), key=lambda item: item[1])
+            if was not in left and now not in known and not new.defines(was) and was in defined
+        }
+    moved = ((was.unit.bare, now.unit.bare) for was, now in renamed if was and now)
+    return renames | {was: now for was, now in moved if was != now and not new.defines(was)}
+
+
+def _defined(tree: Tree) -> list[str]:
+    """A function's parameters, which callers may name, and the fields that it sets on its own object."""
+    targets = [part.kids[0] for part in tree.walk() if part.op == "assign"]
+    fields = [target.value for target in targets if target.op == "attr" and target.kids[0].value == "this"]
+    return [*fields, *(kid.value for kid in tree.kids if kid.op == "param")]
+
+
+def _is_fixed(unit: Unit) -> bool:
+    return unit.kind == "constant" or (
+        unit.kind == "field" and bool({b"final", b"readonly"} & {*unit.text.split()})
+    )
+
+
+def _owns(piece: Piece, owner: str, reader: Piece) -> bool:
+    holder = piece.unit.owner.rpartition(".")[2]
+    if owner in ("", "this"):
+        return (
+            piece.file is reader.file
+            or not holder
+            or any(n in (piece.unit.bare, "*") for n, *_ in reader.file.module.imports)
+        )
+    return owner == holder or (not holder and any(local == owner for local, *_ in reader.file.module.imports))
+
+
+def _nearest(pieces: list[Piece], to: Piece) -> Piece | None:
+    """The one in the same class, else in the same file, else anywhere; None where that leaves several."""
+    near = [piece for piece in pieces if piece.file is to.file] or pieces
+    near = [piece for piece in near if piece.unit.owner == to.unit.owner] or near
+    return near[0] if len(near) == 1 else None

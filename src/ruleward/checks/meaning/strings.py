@@ -1,0 +1,75 @@
+"""A string is a query, a message or a value. Only a message may be reworded freely."""
+
+import re
+from collections.abc import Sequence
+
+from ruleward.readers.code.tree import Tree
+
+_HOLE = "{}"
+_STATEMENTS = {"select": "from", "update": "set", "delete": "from", "insert": "into", "with": "select"}
+_STATEMENTS |= {"create": "table", "alter": "table", "merge": "into", "case": "when"}
+_CLAUSES = frozenset({"where", "and", "or", "having", "from", "join", "left", "inner", "on", "when", "set"})
+_COMPARES = r"[\w)}] ?(?:[<>!]?=|[<>]) ?\S|\bis (?:not )?null\b|\w (?:not )?in ?[({]|\w like ['?:{]"
+
+
+def is_text(tree: Tree) -> bool:
+    return tree.op in ("str", "text")
+
+
+def settled(tree: Tree, is_predicate: bool = False) -> Tree:
+    """A query as its decisions, a message as nothing, and any other string as it is."""
+    if not is_text(tree) or tree.value == "settled":
+        return tree
+    pieces = _pieces(tree)
+    text = _written(pieces, tree.line)
+    holes = [piece for piece in pieces if piece.op != "str"]
+    words = text.replace(_HOLE, " ").replace("(", " ").split()[:2000]
+    if _is_query(words, text) or (is_predicate and _compares(text)):
+        from ruleward.readers.code import sql
+
+        opened = text if words[0].lower() in (*_STATEMENTS, *_CLAUSES) else f"where {text}"
+        opened = f"where {opened}" if words[0].lower() in ("and", "or") else opened
+        query = sql.lower(sql.Statement("", (tree.line, tree.line), opened))
+        return Tree("text", "settled", [*query.kids, *holes], tree.at)
+    if not holes and not _is_message(words):
+        return Tree("str", "".join(piece.value for piece in pieces), at=tree.at)
+    return Tree(
+        "text", "settled", [part for hole in holes for part in hole.walk() if part.op == "sql"], tree.at
+    )
+
+
+def _pieces(tree: Tree) -> list[Tree]:
+    if tree.op != "text" or tree.value == "settled":
+        return [tree]
+    return [piece for kid in tree.kids for piece in _pieces(kid)]
+
+
+def _written(pieces: Sequence[Tree], line: int) -> str:
+    """With each piece on the line that it has in the file."""
+    written = []
+    for piece in pieces:
+        gap = min(max(0, piece.line - line), 20)
+        text = piece.value.replace("\\n", " ").replace("\\t", " ") if piece.op == "str" else _HOLE
+        written.append("\n" * gap + text)
+        line += written[-1].count("\n")
+    return "".join(written)
+
+
+def _is_query(words: Sequence[str], text: str) -> bool:
+    if len(words) < 2:
+        return False
+    first = words[0].lower()
+    if first.startswith(("--", "/*")):
+        return "select" in text.lower() or _compares(text)
+    if first in _STATEMENTS and any(word.lower() == _STATEMENTS[first] for word in words):
+        return words[0].isupper() or _compares(text) or not words[0].istitle()
+    return first in _CLAUSES and _compares(text)
+
+
+def _compares(text: str) -> bool:
+    return re.search(_COMPARES, " ".join(text.lower().split())) is not None
+
+
+def _is_message(words: Sequence[str]) -> bool:
+    """`On Leave` may be a status; `Not found` is a message."""
+    return len(words) > 2 or (len(words) == 2 and not (words[1][:1].isupper() and words[1].isalpha()))

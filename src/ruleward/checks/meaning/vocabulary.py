@@ -1,0 +1,115 @@
+"""Words in names that show what code is about. All are singular, in lower case."""
+
+from functools import lru_cache
+
+from ruleward.readers.code.words import words_of
+
+
+def _table(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+@lru_cache(maxsize=1 << 14)
+def terms(text: str) -> frozenset[str]:
+    """The words of some code or prose, each in the singular too."""
+    words = words_of(text)
+    singular = [word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s") for word in words]
+    return frozenset([*words, *singular, *(word[:-2] for word in words if word.endswith(("xes", "ses")))])
+
+
+MONEY = _table(
+    "amount balance price pricing cost fee charge tax vat gst discount refund payment pay paid unpaid payout "
+    "payable invoice bill billing credit debit interest salary wage payroll commission currency money cent "
+    "subtotal total withdraw withdrawal deposit coupon voucher loan surcharge premium revenue penalty "
+    "overdraft budget wallet ledger fare tariff rebate cashback bonus proration prorate installment "
+    "deduction expense repayment fund eur usd gbp"
+)
+PERMISSION = _table(
+    "permission perm role admin superuser staff authorize authorized authorization authorise authority auth "
+    "authenticated unauthorized forbidden privilege grant acl rbac entitlement entitled secured permit "
+    "permitted anonymous login owner access"
+)
+TENANCY = _table("tenant tenancy organization organisation org workspace company")
+STATUS = _table(
+    "status state docstatus lifecycle transition approve approved approval cancel cancelled canceled pending "
+    "draft shipped suspended archived settled voided"
+)
+AUDIT = _table("audit audited auditor auditable auditing compliance retention consent gdpr kyc aml")
+
+BUSINESS = (
+    MONEY
+    | PERMISSION
+    | TENANCY
+    | (STATUS - {"state"})
+    | AUDIT
+    | _table(
+        "order customer subscription plan trial quota quantity qty stock inventory shipping shipment delivery "
+        "cart basket checkout age eligible eligibility tier rate percent percentage threshold expiry expired "
+        "expiration overdue due grace deadline seat booking reservation employee attendance leave holiday "
+        "overtime member membership vip loyalty reward score risk limit country password lockout verified "
+        "dose patient claim contract purchase sale day month year active deleted closed blocked"
+    )
+)
+TECHNICAL = _table(
+    "timeout retry backoff pool thread core cpu worker cache ttl buffer byte batch chunk port host hostname url "
+    "uri href endpoint route path dir directory filename header http https socket conn connection db database "
+    "redis kafka queue env debug verbose log logger logging trace tracer metric version build locale "
+    "translation encoding charset format formatter layout width height px pixel color colour font css style "
+    "icon theme padding opacity animation scroll viewport window dom element component modal dialog tooltip "
+    "tab menu loading mounted ref index idx offset cursor page mime json xml yaml regex config mock stub "
+    "plugin middleware app module serial uid sleep delay millis ms concurrency lock mutex stream reader writer "
+    "swagger openapi schema column table prefix suffix separator delimiter sql query"
+)
+# What is shown or named, and so may be reworded at will.
+WORDING = _table(
+    "message msg label title description desc text hint help placeholder detail summary subject caption example "
+    "name key field fieldname fieldtype template comment note heading doc all deprecated tag display ordering"
+)
+
+LOGGERS = _table(
+    "log logger logging console metric statsd tracer span sentry telemetry slog zap stdout stderr"
+)
+PRINTERS = _table("print println printf pprint fprintf fprintln writeline printstacktrace breakpoint")
+LOG_LEVELS = _table("debug info warn warning trace debugf infof warnf")
+
+CHECKS = _table(
+    "check validate ensure assert require verify authorize authorise enforce guard deny throw abort"
+)
+EFFECTS = _table(
+    "save create insert update delete remove charge refund debit credit pay capture reserve release send notify "
+    "publish commit apply transfer withdraw deposit cancel approve reject ship close activate deactivate "
+    "transition deduct post issue grant revoke record persist mark allocate settle recalculate submit"
+)
+# Verbs that move or work out money when their name holds a word for it.
+RECKONING = _table("apply calculate calc compute deduct charge refund debit credit capture recalculate")
+MATHS = _table(
+    "round floor ceil ceiling trunc truncate abs min max sum pow quantize setscale tofixed roundbank rounddown "
+    "roundup negate neg plusdays minusdays plusmonths minusmonths plusyears minusyears plushours minushours "
+    "plusminutes minusminutes adddays subdays addmonths addyears addhours addminutes adddate add_days divide"
+)
+# Rules of validation, as annotations, struct tags, named arguments or links of a schema's chain.
+BOUNDS = _table(
+    "min max gt gte ge lt lte le range size length len maxlength minlength stringlength decimalmin decimalmax "
+    "positive negative nonnegative positiveorzero ispositive minvalue maxvalue minvaluevalidator "
+    "maxvaluevalidator minimum maximum maxitems minitems arraymaxsize arrayminsize oneof isin digits multipleof "
+    "greaterthan lessthan greaterthanorequalto lessthanorequalto inclusivebetween maximumlength minimumlength"
+)
+CONSTRAINTS = _table(
+    "required notblank notempty isnotempty isoptional past future pattern regularexpression matches email "
+    "isemail emailaddress unique requirefeature"
+)
+FILTERS = _table(
+    "filter exclude where andwhere orwhere wherein wherenotin wherenull wherenotnull wherenot filterby having q "
+    "hasqueryfilter findby findoneby getobjector404"
+)
+# Calls that take a predicate.
+SEARCHES = _table(
+    "find some every any all anymatch allmatch nonematch first firstordefault singleordefault count"
+)
+FILTER_SLOTS = _table("where filter filters orfilters criteria conditions match")
+# Functions that every class has, whatever its business.
+BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")
+TOOLING = _table(
+    "script tool tooling github ci build vite webpack rollup eslint babel jest storybook story gulpfile doc "
+    "example benchmark cli infra infrastructure deploy setup devtool codegen"
+)

@@ -1,0 +1,27 @@
+"""Application code: rules claim it, and a change to its logic is drift or a hidden rule."""
+
+from ruleward.catalog.engine import Phase, Stage
+from ruleward.model.code import code_language
+from ruleward.pipeline.plan import ChangeCheck, Kind
+
+_BUILT = (".min.js", ".bundle.js", ".d.ts", ".pb.go", "_pb2.py", ".designer.cs", ".g.cs", "modelsnapshot.cs")
+
+KINDS = (Kind("code", lambda path, _: bool(code_language(path)) and not path.lower().endswith(_BUILT)),)
+STAGES = (
+    Stage("catalog.code:index", over=("code",), phase=Phase.INDEX),
+    Stage("catalog.code_claims:note_rules", over=("stated",), phase=Phase.LINK),
+    Stage("catalog.code_claims:note_scope", over=("scope-stating",), phase=Phase.LINK),
+    Stage(
+        "catalog.code_claims:sift", over=("code",), phase=Phase.LINK, ahead="catalog.code_claims:scan_jobs"
+    ),
+    Stage(
+        "catalog.code_claims:claim",
+        over=("code-citing", "code-claims"),
+        phase=Phase.LINK,
+        ahead="catalog.code_claims:code_jobs",
+    ),
+)
+CHANGE_CHECKS = (
+    ChangeCheck("checks.drift:check", over=("code",)),
+    ChangeCheck("checks.hidden_rule:check", over=("code", "test")),
+)
