@@ -47,3 +47,5 @@ jobs:
         with:
           persist-credentials: false
       - uses: $/
+        with:
+          working-directory: examples/bank

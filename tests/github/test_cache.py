@@ -46,9 +46,8 @@ def test_a_shallow_clone_gets_the_commit_that_the_cache_describes(job, github, s
     assert job.clone.git("cat-file", "-t", f"{known}^{{tree}}") == "tree"
 
 
-@pytest.mark.parametrize(
-    "origin",
-    [
+def test_an_artifact_that_unmerged_code_could_have_made_is_never_downloaded(job, github, saved):
+    origins = [
         {"event": "pull_request"},  # from main into another branch, whose workflow runs
         {"event": "pull_request_target"},
         {"event": "workflow_run"},
@@ -56,12 +55,10 @@ def test_a_shallow_clone_gets_the_commit_that_the_cache_describes(job, github, s
         {"fork": True},  # a fork's branch named main
         {"branch": "change"},
         {"sha": "3" * 40},  # a tag named main
-    ],
-    ids=str,
-)
-def test_an_artifact_that_unmerged_code_could_have_made_is_never_downloaded(job, github, saved, origin):
+    ]
     github.add_artifact(*saved, sha=job.tip("main"), created=NOW - timedelta(hours=1))
-    github.add_artifact(saved[0], b"forged", **{"sha": job.tip("main"), "created": NOW, **origin})
+    for origin in origins:
+        github.add_artifact(saved[0], b"forged", **{"sha": job.tip("main"), "created": NOW, **origin})
     assert RESTORED in job.pull_request().run().log
     assert [request.path for request in github.storage.requests] == ["/0"]
 

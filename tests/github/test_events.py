@@ -232,6 +232,15 @@ def test_a_line_that_only_main_has_is_not_pinned_on_another(job, github, start):
     assert any("WD-2" in each.message and "file" not in each.properties for each in step.commands("error"))
 
 
+def test_a_removed_rule_links_to_the_base_and_marks_no_line_of_the_head(job, github):
+    base = job.commit({**SHOP, **TESTED})
+    job.commit({"docs/prd.md": PRD, "tests/test_frozen.py": None}, branch="change")
+    step = job.pull_request().run()
+    assert step.summary.count(f"/blob/{base}/docs/prd.md") == 2
+    assert github.annotations == []
+    assert [each.properties for each in step.commands("warning")] == [{"title": "review[gate-weakened] WD-2"}]
+
+
 def test_junit_results_count(job, start):
     job.commit({"docs/prd.md": (LIMIT, LIMIT + FROZEN), "tests/test_frozen.py": FROZEN_TEST})
     case = '<testcase classname="tests.test_{}" name="test_wd_{}">{}</testcase>'

@@ -25,7 +25,8 @@ from ruleward.repo.history import FetchFailed, History
 _TRUSTED_EVENT = "push"
 # Artifacts count toward the owner's storage, and a day's changes are quick to read.
 _REFRESH_AFTER = timedelta(days=1)
-_LARGEST_FILE = 2 << 30
+_UNPACKED_BYTES = 2 << 30
+_MOST_RUNS = 10  # looked up, at one request each
 _COMMIT_FILE = "commit"
 
 
@@ -51,7 +52,7 @@ def restore(client: Client, event: Event, name: str, base: str, folder: Path) ->
     # A tag can take the branch's name, but cannot put its commit into the base's history.
     history = {commit["sha"] for commit in client.get(f"{event.api_path}/commits?sha={base}&per_page=100")}
     candidates = [each for each in candidates if each["workflow_run"]["head_sha"] in history]
-    for artifact in sorted(candidates, key=lambda each: each["created_at"], reverse=True)[:3]:
+    for artifact in sorted(candidates, key=lambda each: each["created_at"], reverse=True)[:_MOST_RUNS]:
         run = client.get(f"{event.api_path}/actions/runs/{int(artifact['workflow_run']['id'])}")
         if run["event"] == _TRUSTED_EVENT:
             _unpack(client.download(f"{event.api_path}/actions/artifacts/{int(artifact['id'])}/zip"), folder)
@@ -82,7 +83,7 @@ def _claims_default_branch(event: Event, artifact: dict[str, Any]) -> bool:
 def _unpack(data: bytes, folder: Path) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _LARGEST_FILE:
+            if sum(member.file_size for member in archive.infolist()) > _UNPACKED_BYTES:
                 raise ApiError("the artifact unpacks to over 2 GiB")
             archive.extractall(folder)  # which makes no links, and drops `..` and drives from names
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:

@@ -7,6 +7,7 @@ from ruleward.github.event import Event
 from ruleward.model.findings import Finding
 from ruleward.repo.history import History
 from ruleward.report.markup import code
+from ruleward.report.wording import quotes_base
 
 
 class Places:
@@ -19,24 +20,25 @@ class Places:
 
     def on_head(self, finding: Finding) -> Finding:
         """The finding, for an annotation. It has no path if the head lacks its line."""
-        path, line = self._find(finding.path, finding.line) or ("", 0)
         evidence = []
         for item in finding.evidence:
-            item_path, item_line = self._find(item.path, item.line) or (item.path, item.line)
-            evidence.append(item._replace(path=item_path, line=item_line))
+            path, line = self._find(item.path, item.line, quotes_base(item)) or (item.path, item.line)
+            evidence.append(item._replace(path=path, line=line))
+        in_base = any(map(quotes_base, finding.evidence[:1]))
+        path, line = self._find(finding.path, finding.line, in_base) or ("", 0)
         return finding._replace(path=path, line=line, evidence=tuple(evidence))
 
-    def link(self, path: str, line: int) -> str:
-        commit = self._span.base if path in self._only_in_base else self._span.commit
-        if found := self._find(path, line):
+    def link(self, path: str, line: int, in_base: bool) -> str:
+        commit = self._span.base if in_base or path in self._only_in_base else self._span.commit
+        if found := self._find(path, line, in_base):
             commit, (path, line) = self._event.head, found
         blob = f"{self._event.server_url}/{self._event.repository}/blob/{commit}"
         # Without `plain`, GitHub renders a Markdown file and ignores the line.
         return f"[{code(f'{path}:{line}')}]({blob}/{quote(path, errors='surrogateescape')}?plain=1#L{line})"
 
-    def _find(self, path: str, line: int) -> tuple[str, int] | None:
+    def _find(self, path: str, line: int, in_base: bool) -> tuple[str, int] | None:
         line = max(line, 1)
-        if path in self._only_in_base:
+        if in_base or path in self._only_in_base:
             return None
         if path not in self._in_head:
             return path, line

@@ -8,9 +8,9 @@ from ruleward.model.findings import Finding
 from ruleward.model.verdict import Report, RuleChange
 from ruleward.report.markup import code, escape, prose
 from ruleward.report.plain import counted
-from ruleward.report.wording import by_urgency, clip, totals
+from ruleward.report.wording import by_urgency, clip, quotes_base, totals
 
-Link = Callable[[str, int], str]  # a path and a line, as Markdown
+Link = Callable[[str, int, bool], str]  # Markdown for a path, a line, and whether they are the base's
 
 _LONGEST_TEXT = 600
 _MOST_QUOTES = 4
@@ -92,11 +92,14 @@ def _sections(report: Report, link: Link) -> list[_Section]:
 def _finding(finding: Finding, link: Link) -> str:
     label = f"{finding.category}, inherited" if finding.inherited else finding.category
     lines = [f"- **{label}:** {_text(finding.finding)}"]
-    for item in finding.evidence[:_MOST_QUOTES]:
-        parts = link(item.path, item.line), _name(item.quote), item.note and f"({_text(item.note)})"
-        lines.append("  - " + " ".join(filter(None, parts)))
-    if len(finding.evidence) > _MOST_QUOTES:
-        lines.append(f"  - and {counted(len(finding.evidence) - _MOST_QUOTES, 'more place')}")
+    quotes = list(dict.fromkeys(item._replace(mark="") for item in finding.evidence))
+    for item in quotes[:_MOST_QUOTES]:
+        place = link(item.path, item.line, quotes_base(item))
+        lines.append(
+            "  - " + " ".join(filter(None, [place, _name(item.quote), item.note and f"({_text(item.note)})"]))
+        )
+    if len(quotes) > _MOST_QUOTES:
+        lines.append(f"  - and {counted(len(quotes) - _MOST_QUOTES, 'more place')}")
     return "\n".join([*lines, f"  - **Fix:** {_text(finding.mitigation)}\n"])
 
 
@@ -107,13 +110,13 @@ def _change(change: RuleChange, link: Link) -> str:
         moved = "".join(
             f", {escape(clip(old, 80))} → {escape(clip(new, 80))}" for old, new in moves if old != new
         )
-        entry = f"- {_name(after.id)} at {link(after.source.path, after.source.line)}{moved}\n"
+        entry = f"- {_name(after.id)} at {link(after.source.path, after.source.line, False)}{moved}\n"
         if before.statement == after.statement:
             return entry
         return f"{entry}  - was: {_text(before.statement)}\n  - now: {_text(after.statement)}\n"
     rule = before or after
     assert rule
-    place = (link if after else _place)(rule.source.path, rule.source.line)
+    place = link(rule.source.path, rule.source.line, not after)
     return f"- {_name(rule.id)} ({rule.priority}) at {place}: {_text(rule.statement)}\n"
 
 
@@ -139,7 +142,7 @@ def _show(section: _Section, count: int, rest: str) -> str:
     return f"\n### {heading}\n\n{body}"
 
 
-def _place(path: str, line: int) -> str:
+def _place(path: str, line: int, _in_base: bool) -> str:
     return code(f"{path}:{line}" if line else path)
 
 

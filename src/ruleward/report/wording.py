@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ruleward.model.digest import digest
-from ruleward.model.findings import SEVERITIES, Finding
+from ruleward.model.findings import SEVERITIES, Evidence, Finding
 from ruleward.model.verdict import Report
 from ruleward.report.plain import counted, printable
 
@@ -40,6 +40,11 @@ def explanation(finding: Finding) -> str:
         ),
     ]
     return clip("\n".join(map(printable, lines)), 4000)
+
+
+def quotes_base(item: Evidence) -> bool:
+    """Checks say so in the note. The line is then the base's, and means nothing in the change."""
+    return item.note.startswith("before the change")
 
 
 def fingerprinted(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
