@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ruleward.catalog.code import CODE_CLAIMS
 from ruleward.catalog.view import Row, Table, View, scoped, unscoped
 from ruleward.model.code import CodeClaim
 from ruleward.model.errors import CannotCheck
@@ -16,7 +17,6 @@ PARTS = Table("semantics-part", Semantics)  # by scoped section and name
 RECORDS = Table("rule-record", RuleRecord)  # by scoped id of a rule of the catalog
 CASES = Table("golden-case", GoldenCase)  # likewise
 CASES_BY_CODE = Table("golden-reason", GoldenCase)  # by scoped reason code
-_CODE_CLAIMS = Table("code-claims", CodeClaim)
 
 _SECTIONS = ("vocabulary", "objects", "rules", "workflows", "golden_cases", "notes")
 
@@ -51,6 +51,8 @@ def record_of(view: View, rule: Rule) -> RuleRecord | None:
 
 
 def split(view: View, scope: str) -> Iterator[Row]:
+    if view.layout.paths:  # against part of the catalog, the other rules would all seem to be gone
+        return
     semantics = semantics_of(view, scope)
     for section in _SECTIONS:
         for entry in getattr(semantics, section):
@@ -59,7 +61,7 @@ def split(view: View, scope: str) -> Iterator[Row]:
     for record in semantics.rules:
         for _, place in record.places:
             claim = CodeClaim(record.rule, place.path, place.symbol, semantics.path, place.line)
-            yield _CODE_CLAIMS.row(place.path, claim)
+            yield CODE_CLAIMS.row(place.path, claim)
 
 
 def link(view: View, key: str) -> Iterator[Row]:

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 
+from ruleward.cli.options import add_change_options
 from ruleward.model.errors import CannotCheck
 from ruleward.model.pack import PackFile, format_of, is_pack
 from ruleward.repo.files import read_file
@@ -17,17 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
     about = "write the pack and the control record of a change; by default, of the work tree against HEAD"
     build = actions.add_parser("build", help=about, description=about)
-    which = build.add_mutually_exclusive_group()
-    which.add_argument("--staged", action="store_true", help="the index, as a change to HEAD")
-    which.add_argument("--base", metavar="REF", help="a commit, as a change to its merge base with REF")
-    build.add_argument("--head", metavar="REF", help="that commit (default: HEAD)")
+    add_change_options(build)
     build.add_argument(
         "--out", metavar="PATH", help="a .json or .yaml file, or a folder (default: .ruleward/packs)"
     )
     build.add_argument("--intent", default="", metavar="TEXT", help="the business outcome that it is for")
-    build.add_argument(
-        "--junit", action="append", default=[], metavar="GLOB", help="results of the tests on this change"
-    )
     build.add_argument(
         "--reviewed",
         action="append",
@@ -35,7 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID=REF",
         help="the owner of rule ID approved this change at REF, such as a review's address",
     )
-    build.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
     about = "validate packs, rule records, golden cases, memory events and control records"
     check = actions.add_parser("check", help=about, description=about)
     check.add_argument("paths", nargs="*", metavar="PATH", help="JSON or YAML files, or folders (default: .)")

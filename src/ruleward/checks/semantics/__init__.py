@@ -1,0 +1,1 @@
+"""Holds the claims of the semantics file against the code and the tests."""

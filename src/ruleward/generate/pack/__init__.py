@@ -1,0 +1,1 @@
+"""Records what one change does to business meaning, as a Business Semantic Pack and a control record."""
