@@ -53,6 +53,11 @@ def test_an_empty_key_is_an_absent_one():
     assert read("notes:\nrules:\n  A-1:\n  A-2:\n    owner:\n").rules[1].owner == ""
 
 
+def test_a_choice_may_be_typed_as_words():
+    semantics = read_semantics(b"version: '1'\nrules: {A-1: {layer: Application Service}}")
+    assert semantics.rules[0].layer == "application_service"
+
+
 def test_one_actor_may_do_what_another_may_not():
     steps = "allowed: [{from: A, to: B, actor: admin}], forbidden: [{from: A, to: B, actor: guest}]"
     assert len(read("workflows: {w: {" + steps + "}}").workflows[0].transitions) == 2

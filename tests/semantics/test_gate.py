@@ -236,6 +236,25 @@ def test_paths_start_at_the_config_and_the_cache_changes_nothing(repo, example):
     assert cached.out == repo.check("--staged", "--no-cache").out
 
 
+def test_a_generated_id_must_be_pinned(shop):
+    shop.write({"docs/fees-prd.md": "# Fees\n\nThe shop MUST NOT add a fee to a gift card.\n"})
+    shop.write({FILE: ("\nrules:\n", "\nrules:\n  BR-0001: {owner: Finance}\n")})
+    assert shop.check().finding("unpinned-id")["path"] == FILE
+    shop.run("sync")
+    assert "unpinned-id BR-0001" not in shop.check().found
+
+
+def test_a_finding_accepted_in_the_work_tree_stays_accepted_when_staged(shop):
+    shop.write({FILE: ("code: shop/orders.py", "code: shop/gone.py")})
+    assert shop.run("ack", FILE, "--why", "It moves next week.").code == 0
+    assert shop.stage().check("--staged").verdict == "APPROVED"
+
+
+def test_one_document_alone_is_not_held_to_the_file(shop):
+    shop.write({"docs/ui-prd.md": "# UI\n\n- **UI-1** The list MUST show at most 20 rows.\n"})
+    assert ours(shop.check("docs/ui-prd.md")) == []
+
+
 def test_a_committed_pack_must_be_valid(shop):
     assert shop.commit({"packs/a.bsp.json": json.dumps(document())}).check().verdict == "APPROVED"
     broken = json.dumps(document(at="created_at", value="soon"), indent=1)

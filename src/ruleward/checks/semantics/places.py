@@ -24,6 +24,7 @@ class Gone(NamedTuple):
 
     cause: str
     fix: str
+    meant: str = ""  # the nearest name that the file does have
 
 
 def missing(view: View, pointer: Pointer) -> Gone | None:
@@ -157,4 +158,6 @@ def _no_file(pointer: Pointer) -> Gone:
 def _no_name(path: str, noun: str, name: str, known: set[str]) -> Gone:
     meant = nearest(name, known)
     fix = f"Write `{meant}` if that is its name now" if meant else "Point at where it is now"
-    return Gone(f"{path} has no {noun}" + (f" `{name}`" if name else ""), f"{fix}, or remove the claim.")
+    return Gone(
+        f"{path} has no {noun}" + (f" `{name}`" if name else ""), f"{fix}, or remove the claim.", meant or ""
+    )

@@ -7,7 +7,8 @@ from ruleward.catalog.semantics import record_of, rules_called
 from ruleward.catalog.view import View
 from ruleward.checks.semantics.context import Context
 from ruleward.checks.semantics.places import Gone, missing, occurs, tests_at
-from ruleward.model.findings import Finding
+from ruleward.model.findings import Finding, found, quote_rule
+from ruleward.model.rules import Rule
 from ruleward.model.semantics import GoldenCase, Named, Pointer, RuleRecord, Semantics, Workflow
 
 
@@ -80,7 +81,9 @@ def _tests(context: Context, subject: str, pointers: Iterable[Pointer]) -> Itera
 
 def _rule_ids(context: Context, subject: str, ids: Iterable[Named]) -> Iterator[Finding]:
     for name, line in ids:
-        if rules_called(context.view, context.scope, name):
+        if rules := rules_called(context.view, context.scope, name):
+            if not rules[0].pinned and not rules[0].author_id:
+                yield _unpinned(context, Named(name, line), rules[0])
             continue
         fits = [other.id for other in named(context.view, context.scope, name)]
         if len(fits) > 1:
@@ -88,6 +91,22 @@ def _rule_ids(context: Context, subject: str, ids: Iterable[Named]) -> Iterator[
         else:
             gone = Gone(f"no rule has the id {name}", "Use an id that `ruleward rules` lists, or remove it.")
         yield _stale(context, subject, gone, line, name)
+
+
+def _unpinned(context: Context, written: Named, rule: Rule) -> Finding:
+    """The claim holds today, and a sentence added above the rule would move it to another."""
+    return found(
+        "unpinned-id",
+        "review" if rule.priority == "P0" else "warning",
+        f"the semantics file relies on {written.name}, which is not in ruleward.lock",
+        evidence=[
+            context.quote(written.line, written.name),
+            quote_rule(rule, note=f"this is {rule.id} for now"),
+        ],
+        fix="Check that this is the rule that was meant, then run `ruleward sync` and commit ruleward.lock.",
+        basis=(context.path, rule.meaning),
+        rule=rule.id,
+    )
 
 
 def _reason_codes(

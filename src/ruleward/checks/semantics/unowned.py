@@ -7,6 +7,7 @@ from ruleward.catalog.view import Change, View
 from ruleward.checks.meaning.risks import risks_in
 from ruleward.checks.semantics.context import or_ack
 from ruleward.checks.semantics.touched import Touched
+from ruleward.model.code import MeaningChange, Risk
 from ruleward.model.findings import Finding, found
 from ruleward.model.rules import Rule
 
@@ -45,7 +46,12 @@ def risks_of(change: Change, touched: Touched) -> list[str]:
     records = filter(None, (record_of(view, touched.rule) for view in change))
     risks = [
         *risks_in(*(rule.statement for rule in sides)),
-        *(risk for item in touched.code for risk in item.risks),
+        *(risk for item in touched.code for risk in _of_code(item)),
         *(risk for record in records for risk in record.risks),
     ]
     return list(dict.fromkeys(risks))
+
+
+def _of_code(item: MeaningChange) -> tuple[Risk, ...]:
+    """Code that several rules share carries the risks of all their sentences, which are not this rule's."""
+    return risks_in(item.kind, item.before or "", item.after or "") if item.rules[1:] else item.risks

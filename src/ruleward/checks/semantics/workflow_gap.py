@@ -91,6 +91,7 @@ def _untested(context: Context, flow: Workflow, step: Transition) -> Finding:
         tests, line = tests_at(context.view, pointer), pointer.line
         if isinstance(tests, Gone):
             message += f": {tests.cause}"
+            fix = f"Write `{tests.meant}` if that is the test. {fix}" if tests.meant else fix
         else:
             message, fix = (
                 f"{message} that runs: {pointer} is {tests[0].status}",

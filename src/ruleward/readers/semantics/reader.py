@@ -148,7 +148,7 @@ def _refuse_other_version(file: Structured) -> None:
     version = (file.value or {}).get("version")
     if version is None:
         raise Unreadable("the file gives no format version", f"Start it with `version: {schema.VERSION}`.", 1)
-    if version != schema.VERSION:
+    if version not in (schema.VERSION, str(schema.VERSION)):
         fix = f"Write `version: {schema.VERSION}`, or upgrade Ruleward if the file is in a newer format."
         raise Unreadable(f"format version {version!r} is not known", fix, file.line("version"))
 

@@ -37,6 +37,10 @@ def _as_text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | date) else value
 
 
+def _as_choice(value: Any) -> Any:
+    return "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else value
+
+
 def _as_day(value: Any) -> Any:
     try:
         return date.fromisoformat(str(value))
@@ -109,7 +113,7 @@ class Term(Entry):
 
 
 class BusinessObject(Entry):
-    category: ObjectCategory = "unknown"
+    category: Annotated[ObjectCategory, BeforeValidator(_as_choice)] = "unknown"
     owner: Text = ""
     identity: Text = Field("", description="What tells one from another.")
     lifecycle: Text = ""
@@ -132,7 +136,9 @@ class Rule(Entry):
     """What a rule's sentence does not say. The sentence itself stays in its document."""
 
     owner: Text = Field("", description="Who approves a change to it.")
-    layer: Layer = Field("not_decided", description="The layer that has authority over it.")
+    layer: Annotated[Layer, BeforeValidator(_as_choice)] = Field(
+        "not_decided", description="The layer that has authority over it."
+    )
     enforced_at: Many[AnyPlace] = Field([], description="The code that decides.")
     previewed_at: Many[AnyPlace] = Field(
         [], description="Code that shows the decision early, as a form does."
@@ -207,7 +213,7 @@ class Note(Entry):
 class SemanticsFile(Entry):
     """Ruleward's semantics file: vocabulary, objects, rules, workflows, golden cases and notes."""
 
-    version: Literal[1] = Field(description="The version of this format.")
+    version: Literal[1, "1"] = Field(description="The version of this format.")
     owner: Text = Field("", description="Owns every rule, object and workflow that names no other owner.")
     vocabulary: dict[Text, Annotated[Term, _AlsoText()]] = {}
     objects: dict[Text, BusinessObject] = {}
