@@ -16,7 +16,7 @@ from ruleward.readers.cobol.keywords import DATA_CLAUSES, VERBS
 from ruleward.readers.cobol.numbering import paragraph_names
 from ruleward.readers.cobol.operands import Scope
 from ruleward.readers.cobol.statements import Block, read_procedure
-from ruleward.readers.cobol.tokens import Place, Tokens, tokenize
+from ruleward.readers.cobol.tokens import Place, Tokens, is_name, tokenize
 from ruleward.readers.cobol.walk import walk
 
 _IDS = ("PROGRAM-ID", "FUNCTION-ID", "METHOD-ID")
@@ -120,5 +120,7 @@ def _spans(tokens: Tokens) -> Iterator[_Span]:
 def _is_fragment(words: list[str]) -> bool:
     """Whether text with no program in it starts as a copybook would: prose soon runs out of COBOL's words."""
     head = words[:40]
-    known = sum(word in _FRAGMENT_WORDS or word.startswith("PIC ") or "-" in word[1:] for word in head)
+    known = sum(
+        word in _FRAGMENT_WORDS or word.startswith("PIC ") or ("-" in word and is_name(word)) for word in head
+    )
     return known * 8 >= len(head) or (head[0].isdigit() and "." in head[:4])

@@ -82,11 +82,11 @@ def _paragraph(parsed: Parsed, at: int) -> Paragraph:
 
 def _statement(draft: Draft) -> str:
     clause = draft.action.clause
-    if "; otherwise " in clause and draft.outer.head:  # "otherwise" answers the IF's own condition alone
+    if "; otherwise " in clause and draft.outer.spoken:  # "otherwise" answers the IF's own condition alone
         return sentence(
             f"{draft.preface}when {draft.outer.words()}: if {draft.path.spoken[-1].text}, {clause}"
         )
-    return sentence(f"{draft.preface}when {draft.path.words()}, {clause}" if draft.path.head else clause)
+    return sentence(f"{draft.preface}when {draft.path.words()}, {clause}" if draft.path.spoken else clause)
 
 
 def _end_line(parsed: Parsed, member: str, line: int) -> int:

@@ -11,6 +11,7 @@ from ruleward.readers.cobol.conditions import as_written, read_condition
 from ruleward.readers.cobol.drafts import Collected, Draft
 from ruleward.readers.cobol.flow import Edges
 from ruleward.readers.cobol.imperatives import Imperatives
+from ruleward.readers.cobol.naming import marks_end_of_input
 from ruleward.readers.cobol.operands import NotUnderstood, Scope
 from ruleward.readers.cobol.outcomes import ALWAYS, Outcome
 from ruleward.readers.cobol.paths import Arms, Path
@@ -220,9 +221,12 @@ class _Walker:
         if perform.until:
             self.out.branches += 1 + statement.words.count("AND") + statement.words.count("OR")
             if perform.tests_first:
-                inside = inside._replace(
-                    path=self.paths.extend(context.path, negate(perform.until), f"PERFORM {perform.kind}")
-                )
+                path = self.paths.extend(context.path, negate(perform.until), f"PERFORM {perform.kind}")
+                if any(
+                    map(marks_end_of_input, perform.until.items)
+                ):  # that input remains goes without saying
+                    path = path._replace(spoken=context.path.spoken, unspoken=context.path.unspoken)
+                inside = inside._replace(path=path)
         if not statement.branches:
             return Outcome([action._replace(logic=f"PERFORM {action.expression}") if draft else action], {})
         inner = yield from self._sequence(statement.branches[0].body, inside)
