@@ -32,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
             f for f in gate.check(request._replace(junit=tuple(args.junit))).findings if _fits(f, args.id)
         ]
         if reviews := [finding for finding in fitting if finding.severity == "review"]:
-            if len({finding.fingerprint for finding in reviews}) > 1 and not args.all:
+            # One change to one rule can draw several findings, and one reason answers them all.
+            if len({finding.rule or finding.fingerprint for finding in reviews}) > 1 and not args.all:
                 raise _several(args.id, reviews)
             announce(acknowledge(gate.Request(), reviews, why))
             return 0

@@ -26,6 +26,9 @@ PRAGMA user_version = 1;
 """
 _VERSIONS_KEPT = 3  # a hook's own environment and the user's install often differ
 SPARE_FACTS = 5000  # kept beyond those of the known tree, so that switching branches stays warm
+# We leave the file's time on a multiple of this. Any other time means that something else wrote to it, or that a
+# run was cut short, and only then is it worth checking the whole file.
+_STAMP = 64 * 10**9
 _PARSERS = ("tree_sitter", "markdown_it", "gherkin", "sqlglot", "pydantic", "pyyaml")
 
 
@@ -38,24 +41,28 @@ class Cache:
 
     def __init__(self, path: str) -> None:
         self.path = path
+        untouched = os.path.exists(path) and os.stat(path).st_mtime_ns % _STAMP == 0
         self._db = sqlite3.connect(path, timeout=0.2, isolation_level=None)
         try:
             if not self._db.execute("PRAGMA user_version").fetchone()[0]:
                 self._db.executescript(_SCHEMA)
             self._db.executescript("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 0; BEGIN")
             self._meta: dict[str, Any] = dict(self._db.execute("SELECT name, value FROM meta"))
-        except sqlite3.Error:
+            if not untouched:
+                self._verify()
+        except (sqlite3.Error, UnicodeDecodeError):
             self._db.close()
             raise
-        self.tree: str = self._meta.get("tree", "")
+        self.tree = str(self._meta.get("tree", ""))
 
     def cell(self, table: str, key: str) -> list[tuple[str, bytes]]:
         query = "SELECT owner, value FROM rows WHERE tbl = ? AND key = ?"
-        return [(_text(owner), _unseal(value)) for owner, value in self._select(query, table, _blob(key))]
+        rows = self._select(query, table, name := _blob(key))
+        return [(_text(owner), _unseal(value, table, name, owner)) for owner, value in rows]
 
     def table(self, table: str) -> list[tuple[str, str, bytes]]:
         rows = self._select("SELECT key, owner, value FROM rows WHERE tbl = ?", table)
-        return [(_text(key), _text(owner), _unseal(value)) for key, owner, value in rows]
+        return [(_text(key), _text(owner), _unseal(value, table, key, owner)) for key, owner, value in rows]
 
     def count(self, table: str, key: str) -> int:
         return int(
@@ -65,11 +72,11 @@ class Cache:
     def row(self, table: str, key: str, owner: str) -> bytes | None:
         query = "SELECT value FROM rows WHERE tbl = ? AND key = ? AND owner = ?"
         rows = self._select(query, table, _blob(key), _blob(owner))
-        return _unseal(rows[0][0]) if rows else None
+        return _unseal(rows[0][0], table, _blob(key), _blob(owner)) if rows else None
 
     def fact(self, key: bytes) -> bytes | None:
         rows = self._select("SELECT value FROM facts WHERE key = ?", key)
-        return _unseal(rows[0][0]) if rows else None
+        return _unseal(rows[0][0], "", key, b"") if rows else None
 
     def save_rows(self, tree: str, rows: Iterable[StoredRow], replace: bool) -> None:
         """Moves the known tree on, unless another run wrote first: SQLite then refuses."""
@@ -83,7 +90,7 @@ class Cache:
 
     def save_facts(self, facts: Iterable[StoredFact]) -> None:
         with self._writing():
-            rows = ((key, oid, _seal(value)) for key, oid, value in facts)
+            rows = ((key, oid, _seal(value, "", key, b"")) for key, oid, value in facts)
             self._db.executemany("INSERT OR IGNORE INTO facts (key, oid, value) VALUES (?, ?, ?)", rows)
 
     def prune(self, live: Callable[[], set[str]]) -> None:
@@ -102,8 +109,21 @@ class Cache:
             self._db.execute("REPLACE INTO meta VALUES ('pruned', ?)", (newest,))
 
     def close(self) -> None:
-        with contextlib.suppress(sqlite3.Error):
+        with contextlib.suppress(sqlite3.Error, OSError):
             self._db.close()
+            if (written := os.stat(self.path).st_mtime_ns) % _STAMP:
+                os.utime(self.path, ns=(written, written - written % _STAMP))
+
+    def _verify(self) -> None:
+        """SQLite reads some damage as rows that are simply not there, and a lost blocker would be a pass."""
+        try:
+            sound = self._db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+            for *key, value in self._db.execute("SELECT tbl, key, owner, value FROM rows"):
+                _unseal(value, *key)
+        except (CacheFailure, TypeError, AttributeError, sqlite3.OperationalError):
+            sound = False
+        if not sound:
+            raise sqlite3.DatabaseError("the cache is damaged")
 
     def _select(self, query: str, *values: object) -> list[Any]:
         try:
@@ -134,7 +154,7 @@ def open_cache(folder: str) -> Cache | None:
         return Cache(path)
     except (OSError, sqlite3.OperationalError):
         return None
-    except sqlite3.Error:
+    except (sqlite3.Error, UnicodeDecodeError):
         discard(path)
         return None
 
@@ -168,20 +188,22 @@ def _drop_old_versions(folder: str) -> None:
 
 def _present(rows: Iterable[StoredRow], gone: list[tuple[str, bytes, bytes]]) -> Iterator[tuple[object, ...]]:
     for table, key, owner, value in rows:
+        place = table, _blob(key), _blob(owner)
         if value is None:
-            gone.append((table, _blob(key), _blob(owner)))
+            gone.append(place)
         else:
-            yield table, _blob(key), _blob(owner), _seal(value)
+            yield *place, _seal(value, *place)
 
 
-def _seal(value: str) -> bytes:
+def _seal(value: str, table: str, key: bytes, owner: bytes) -> bytes:
     """SQLite has no checksums, and a changed byte must never change a verdict."""
     data = value.encode()
-    return zlib.crc32(data).to_bytes(4) + data
+    return zlib.crc32(data, zlib.crc32(table.encode() + key + owner)).to_bytes(4) + data
 
 
-def _unseal(sealed: object) -> bytes:
-    if not isinstance(sealed, bytes) or zlib.crc32(sealed[4:]).to_bytes(4) != sealed[:4]:
+def _unseal(sealed: object, table: str, key: bytes, owner: bytes) -> bytes:
+    start = zlib.crc32(table.encode() + key + owner)
+    if not isinstance(sealed, bytes) or zlib.crc32(sealed[4:], start).to_bytes(4) != sealed[:4]:
         raise CacheFailure
     return sealed[4:]
 

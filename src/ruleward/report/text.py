@@ -91,7 +91,8 @@ def _rest(hidden: Sequence[Finding], brief: bool) -> list[str]:
 
 def _span(item: Evidence, width: int) -> Iterator[str]:
     yield f"  --> {item.path}:{item.line}"
-    quote, mark = printable(item.quote).rstrip(), printable(item.mark).strip()
+    first, *rest = item.quote.split("\n")
+    quote, mark = printable(" ".join([first, *map(str.strip, rest)])).rstrip(), printable(item.mark).strip()
     if len(quote) > _WIDTH:
         start = max(0, min(quote.find(mark) - _WIDTH // 2 if mark else 0, len(quote) - _WIDTH))
         quote = "..." * bool(start) + quote[start : start + _WIDTH] + "..." * (start + _WIDTH < len(quote))

@@ -14,6 +14,9 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_WINDOWS = {
+    0xDC00 + byte: char for byte in range(128, 256) if (char := bytes([byte]).decode("cp1252", "ignore"))
+}
 _RESAVE = "Save the file as UTF-8 text, or list it under `exclude` in ruleward.yaml."
 
 
@@ -63,10 +66,12 @@ def _decode(data: bytes) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         if declared:
             raise Unreadable(f"the file starts as {declared.upper()} but is not", _RESAVE, line) from None
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        raise Unreadable("the file is not UTF-8, UTF-16 or Windows-1252 text", _RESAVE, line) from None
+    # Only the stray bytes are taken as Windows-1252: a UTF-8 file may have had a few pasted in.
+    mixed = data.decode("utf-8", "surrogateescape")
+    strays = re.findall("[\udc80-\udcff]", mixed)
+    if len(strays) > max(20, len(data) // 5) or not _WINDOWS.keys() >= set(map(ord, strays)):
+        raise Unreadable("the file is not UTF-8, UTF-16 or Windows-1252 text", _RESAVE, line)
+    return mixed.translate(_WINDOWS)
 
 
 def _bare_utf16(data: bytes) -> str | None:
@@ -75,6 +80,6 @@ def _bare_utf16(data: bytes) -> str | None:
     if b"\0" not in head or len(data) % 2:
         return None
     even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) < len(head) / 4 or min(even, odd) > len(head) / 50:
+    if max(even, odd) < len(head) * 0.3 or min(even, odd) > len(head) / 50:
         return None
     return "utf-16-be" if even > odd else "utf-16-le"
