@@ -3,6 +3,10 @@ import json
 import pytest
 import yaml
 
+from ruleward import gate
+from ruleward.generate.pack.build import build_pack
+from ruleward.generate.pack.task import Given, select
+
 CODE, FILE, PRD = "shop/orders.py", "business.yaml", "docs/prd.md"
 CANCEL = {CODE: ("== Status.SHIPPED", "in (Status.SHIPPED, Status.PAID)")}
 
@@ -57,10 +61,21 @@ def test_a_change_with_no_meaning_writes_nothing(shop):
     assert shop.run("pack", "build", "--format", "json").json["pack"] is None
 
 
-def test_a_test_is_a_fact_only_with_its_result(shop):
+def test_a_test_with_no_result_is_only_a_link(shop):
     pack, _ = build(shop.write(CANCEL))
     assert status(pack, "ORD-1") == "not_run"
     assert {fact["source_kind"] for fact in facts(pack)} == {"current_source"}
+
+
+@pytest.mark.parametrize(("result", "expected"), [("passed", "mapped"), ("failed", "not_verified")])
+def test_a_result_is_a_fact_and_only_a_pass_maps_the_claim(shop, result, expected):
+    given = Given("2026-01-01", "", {}, lambda path, test: result)
+    request = gate.Request(str(shop.write(CANCEL).root), work_tree=True)
+    pack = gate.inspect(request, lambda change: build_pack(select(change), given)).pack
+    assert status(pack, "ORD-1") == status(pack, "ORDER:SHIPPED->CANCELLED") == expected
+    assert "validation_result" in {fact["source_kind"] for fact in facts(pack)}
+    shop.write({"a.json": json.dumps({"business_semantic_pack": pack})})
+    assert shop.run("pack", "check", "a.json").code == 0
 
 
 def test_an_owners_review_is_a_fact_and_an_intent_is_not(shop):

@@ -81,4 +81,6 @@ def without_lines(value: Any) -> Any:
 
 
 def _was(item: MeaningChange) -> str:
-    return "removed" if item.after is None else "new" if item.before is None else f"was: {item.before}"
+    if item.after is None:
+        return "before the change; now removed"
+    return "new" if item.before is None else f"was: {item.before}"
