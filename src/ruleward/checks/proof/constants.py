@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.crossing import Probe
 from ruleward.checks.proof.demand import Demand, content
 from ruleward.checks.proof.measures import other_scales
+from ruleward.checks.proof.probes import Probe
 from ruleward.checks.proof.sight import Sight, told_by
 from ruleward.checks.proof.titles import has_own_situation, plain_title, restates
 from ruleward.model.outcomes import REJECTING, stem, words

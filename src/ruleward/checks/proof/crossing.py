@@ -5,92 +5,50 @@ Each doubt below is a way in which such a test can be right. Only with none left
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.demand import Demand, Limit, content
-from ruleward.checks.proof.measures import Reading, is_own_measure, other_scales, readings_of
-from ruleward.checks.proof.sight import Sight, acts_on_subject, told_by
+from ruleward.checks.proof.demand import Demand, content
+from ruleward.checks.proof.measures import is_own_measure, other_scales
+from ruleward.checks.proof.probes import (
+    DISTINCTIVE,
+    FAR,
+    NEAR,
+    Probe,
+    edge_of,
+    is_anchored,
+    is_near,
+    is_relevant,
+    peers_of,
+)
+from ruleward.checks.proof.sight import told_by
+from ruleward.checks.proof.titles import plain_title
 from ruleward.model.outcomes import REJECTING, stem, words
 from ruleward.model.tests import Input
 from ruleward.readers.common.quantity_words import CURRENCIES
 
-# Below this, a number near the limit is as likely an id or a count of something else.
-_DISTINCTIVE = 10
-# How many times the limit a value may be, and still be taken for the same quantity in the same unit.
-_NEAR, _FAR = 2, 5.1
+# Each is weighed against the others, so a huge table would cost its square.
+_MOST_WEIGHED = 50
 
 
-class Probe(NamedTuple):
-    """An assertion that tries one value against one limit."""
-
-    sight: Sight
-    limit: Limit
-    reading: Reading
-
-    @property
-    def bites(self) -> bool | None:
-        return self.reading.bites(self.limit)
-
-    @property
-    def setting(self) -> tuple[str, frozenset[tuple[str, str]]]:
-        """The call, and everything else that it is given."""
-        others = [(i.name, i.value) for i in self.sight.assertion.inputs if i != self.reading.source]
-        return self.sight.call, frozenset(others)
+class Doubt(NamedTuple):
+    reason: str
+    # That the test is wrong all the same. "likely" earns a warning; "open" does if nothing else holds the rule.
+    chance: Literal["likely", "open", "unlikely"] = "open"
 
 
-def probes_of(sights: Sequence[Sight], demand: Demand) -> list[Probe]:
-    probes = []
-    for limit in demand.limits:
-        for sight in sights:
-            readings = readings_of(sight.assertion.inputs, limit, demand)
-            if readings and not readings[0].named:
-                readings = [
-                    r for r in readings if r.source.callee == sight.call or not sight.call
-                ] or readings
-            if len({reading.value for reading in readings}) == 1:
-                probes.append(Probe(sight, limit, readings[0]))
-    return probes
-
-
-def crossings(probes: Sequence[Probe], demand: Demand) -> Iterator[tuple[Probe, str]]:
-    """Each probe that seems to break the rule, and why that is not proven; "" when it is."""
+def crossings(probes: Sequence[Probe], demand: Demand) -> Iterator[tuple[Probe, Doubt | None]]:
+    """Each probe that seems to break the rule, and why that is not proven."""
+    if demand.stance == "admit":
+        return
     wrong = "accept" if demand.prohibits else "reject"
-    for probe in probes:
-        sight = probe.sight
-        if sight.outcome != wrong or not probe.bites or not (demand.prohibits or sight.on_verb):
-            continue
-        if demand.stance != "admit" and acts_on_subject(sight, demand, probe.reading.source.callee):
-            peers = [p for p in probes if p.limit == probe.limit and p.sight.call == sight.call]
-            yield (
-                probe,
-                (
-                    _of_quantity(probe, peers, demand)
-                    or _of_unit(probe, peers)
-                    or _of_situation(probe, peers, demand)
-                    or _of_outcome(probe, demand)
-                ),
-            )
-
-
-def is_anchored(probe: Probe, peers: Sequence[Probe]) -> bool:
-    """Whether the tests give this call a value so near the limit that it can be no coincidence."""
-    limit = probe.limit.value
-    if abs(limit) < _DISTINCTIVE and not probe.reading.named:
-        return False
-    return any(abs(peer.reading.value - limit) <= 1 for peer in peers)
-
-
-def edge_of(peers: Sequence[Probe]) -> float | None:
-    """Where the tests themselves put the limit, by accepting one value and rejecting the next."""
-    accepted = {peer.reading.value for peer in peers if peer.sight.outcome == "accept"}
-    rejected = {peer.reading.value for peer in peers if peer.sight.outcome == "reject"}
-    steps = (1, -1, 0.01, -0.01)
-    return next((v for v in sorted(accepted) if any(round(v + step, 9) in rejected for step in steps)), None)
-
-
-def _within(value: float | None, limit: float, times: float) -> bool:
-    return value is not None and limit != 0 and 1 / times < value / limit < times
+    against = [
+        p for p in probes if p.sight.outcome == wrong and (demand.prohibits or p.sight.on_verb) and p.bites
+    ]
+    for probe in [p for p in against if is_relevant(p, demand)][:_MOST_WEIGHED]:
+        peers = peers_of(probe, probes)
+        doubt = _of_quantity(probe, peers, demand) or _of_unit(probe, peers) or _of_situation(probe, demand)
+        yield probe, doubt or _of_outcome(probe, demand) or _of_contrast(probe, peers, demand)
 
 
 def _title_agrees(probe: Probe) -> bool:
@@ -101,78 +59,108 @@ def _title_agrees(probe: Probe) -> bool:
     return any(abs(number - probe.reading.value) <= 1 for number in numbers)
 
 
-def _of_quantity(probe: Probe, peers: Sequence[Probe], demand: Demand) -> str:
+def _of_quantity(probe: Probe, peers: Sequence[Probe], demand: Demand) -> Doubt | None:
     reading, limit = probe.reading, probe.limit
     if reading.named:
-        return ""
-    own = is_own_measure(limit.threshold, demand) or not content(limit.threshold.quantity).isdisjoint(
+        return None
+    in_name = content(limit.threshold.quantity) & (
         content(probe.sight.call) - demand.subject
-    )
-    if reading.source.callee == probe.sight.call or not probe.sight.call:
-        if is_anchored(probe, peers) or _title_agrees(probe) or (own and reading.source.unit):
-            return ""
-        near = _within(reading.value, limit.value, _NEAR) or _within(edge_of(peers), limit.value, _FAR)
-        if own and near and abs(limit.value) >= _DISTINCTIVE:
-            return ""
-    return f"nothing shows that {reading.shown} is the quantity that the rule limits"
+    )  # check_age(17)
+    own = is_own_measure(limit.threshold, demand) or bool(in_name)
+    direct = reading.source.callee == probe.sight.call or not probe.sight.call
+    edged = is_near(edge_of(peers), limit.value, FAR)
+    if direct and (is_anchored(probe, peers) or _title_agrees(probe) or (own and reading.source.unit)):
+        return None
+    if (
+        direct
+        and own
+        and abs(limit.value) >= DISTINCTIVE
+        and (edged or is_near(reading.value, limit.value, NEAR))
+    ):
+        return None
+    text = f"nothing shows that {reading.shown} is the quantity that the rule limits"
+    return Doubt(text, "likely" if direct and edged else "unlikely")
 
 
-def _of_unit(probe: Probe, peers: Sequence[Probe]) -> str:
+def _of_unit(probe: Probe, peers: Sequence[Probe]) -> Doubt | None:
     reading, limit = probe.reading, probe.limit
     unit = limit.threshold.unit
     currencies = {i.value.upper() for i in probe.sight.assertion.inputs if i.value.upper() in CURRENCIES}
     if unit in CURRENCIES and currencies - {unit}:
-        return f"the amount may be in {min(currencies - {unit})}"
-    if reading.scaled:
-        return ""
+        return Doubt(f"the amount may be in {min(currencies - {unit})}", "unlikely")
     rivals = [scale for scale in other_scales(unit) if not limit.bites(reading.value / scale)]
-    if not rivals or _title_agrees(probe):
-        return ""
+    if reading.scaled or not rivals or _title_agrees(probe):
+        return None
     test = probe.sight.link.test
     said = (*told_by(test), *words(" ".join([*test.calls, *[i.name for i in test.inputs]])))
     at_rival = any(abs(peer.reading.value - limit.value * scale) <= 1 for peer in peers for scale in rivals)
-    if lexicon.MINOR_UNITS.isdisjoint(said) and not at_rival:
-        near = _within(reading.value, limit.value, _NEAR) or _within(edge_of(peers), limit.value, _FAR)
-        meant = not lexicon.ABOVE.isdisjoint(said) and _within(reading.value, limit.value, 2 * _FAR)
+    # Values that the tests refuse show the scale too: in cents they would lie past the limit in cents.
+    refused = [peer.reading.value for peer in peers if peer.sight.outcome == "reject"]
+    fits_rival = any(refused and all(limit.bites(value / scale) for value in refused) for scale in rivals)
+    if lexicon.MINOR_UNITS.isdisjoint(said) and not at_rival and not fits_rival:
+        near = is_near(reading.value, limit.value, NEAR) or is_near(edge_of(peers), limit.value, FAR)
+        meant = not lexicon.ABOVE.isdisjoint(said) and is_near(reading.value, limit.value, 2 * FAR)
         if near or meant or is_anchored(probe, peers) or (unit in CURRENCIES and reading.value % 1):
-            return ""
-    return f"{reading.shown} may be in another unit than {unit}"
+            return None
+    return Doubt(f"{reading.shown} may be in another unit than {unit}", "unlikely")
 
 
-def _of_situation(probe: Probe, peers: Sequence[Probe], demand: Demand) -> str:
+def _of_situation(probe: Probe, demand: Demand) -> Doubt | None:
     if not demand.exact:
-        return "the rule has another condition, which the test may not meet"
-    test, assertion = probe.sight.link.test, probe.sight.assertion
-    others = [i for i in assertion.inputs if i != probe.reading.source and i.value not in ("false", "null")]
-    given = " ".join([f"{i.name} {i.callee} {'' if i.numeric else i.value}" for i in others])
-    said = (*told_by(test), *words(f"{given} {' '.join(test.calls)} {assertion.operation}"))
-    known = {stem(word) for word in (*said, *words(probe.reading.source.name))}
-    if special := sorted((known & lexicon.PRIVILEGES) - demand.vocabulary):
-        return f"`{next(word for word in said if stem(word) in special)}` may mark an exception to the rule"
-    denied = {stem(b) for a, b in pairwise(said) if a in ("non", "not", "no", "other")}
-    switched_off = content(" ".join(i.name for i in assertion.inputs if i.value == "false"))
-    if not demand.qualifiers <= known - denied - switched_off:
-        return "the rule is about a narrower case, which the test may not be"
-    for value in test.inputs:
-        setting = content(f"{value.name} {value.callee if not value.name else ''}") & lexicon.SETTINGS
-        if setting and value != probe.reading.source and float(value.value) != probe.limit.value:
-            return "the test sets a limit of its own"
+        return Doubt("the rule has another condition, which the test may not meet")
+    said = _words_around(probe)
+    if special := [
+        word for word in said if stem(word) in lexicon.PRIVILEGES and stem(word) not in demand.vocabulary
+    ]:
+        return Doubt(f"`{special[0]}` may mark an exception to the rule")
+    if not demand.qualifiers <= _affirmed(probe):
+        return Doubt("the rule is about a narrower case, which the test may not be")
+    test = probe.sight.link.test
+    title = plain_title(test, demand)
+    foreign = {
+        stem(word) for word in title if word.isalpha() and word not in lexicon.ORDINARY
+    } - demand.vocabulary
+    meant = not lexicon.PERMITTING.isdisjoint(title) and foreign - lexicon.DESCRIPTIVE - lexicon.SETTINGS
+    if meant and not demand.party <= _affirmed(probe):
+        return Doubt("the test may be about someone or something that the rule does not bind")
+    for given in test.inputs:
+        is_setting = not lexicon.SETTINGS.isdisjoint(content(given.name or given.callee))
+        if is_setting and given != probe.reading.source and float(given.value) != probe.limit.value:
+            return Doubt("the test sets a limit of its own")
+    return None
+
+
+def _of_contrast(probe: Probe, peers: Sequence[Probe], demand: Demand) -> Doubt | None:
+    """Where other assertions hold the rule for such a value, what differs may be why this one does not."""
     right = [
         peer for peer in peers if peer.bites and peer.sight.outcome not in ("other", probe.sight.outcome)
     ]
-    if right and all(
-        peer.setting != probe.setting or peer.reading.value == probe.reading.value for peer in right
-    ):
-        return "another assertion holds the rule for such a value, so something else may tell them apart"
-    return ""
+    alike = [
+        peer
+        for peer in right
+        if peer.setting == probe.setting and _affirmed(peer) & demand.party <= _affirmed(probe)
+    ]
+    if right and not alike:
+        return Doubt("the call differs from those that are asserted to be rejected")
+    test = probe.sight.link.test
+    for peer in alike:
+        other = peer.sight.link.test
+        same_setup = other.suite == test.suite and set(test.calls) <= set(other.calls)
+        if (
+            same_setup
+            and (other is not test or len(test.calls) == 1)
+            and peer.reading.value != probe.reading.value
+        ):
+            return None
+    return Doubt("its set-up may be what makes the difference", "likely") if right else None
 
 
-def _of_outcome(probe: Probe, demand: Demand) -> str:
+def _of_outcome(probe: Probe, demand: Demand) -> Doubt | None:
     sight, assertion = probe.sight, probe.sight.assertion
     if assertion.conditional:
-        return "the assertion runs only under a condition"
+        return Doubt("the assertion runs only under a condition")
     if demand.verb in lexicon.QUIET_VERBS and not sight.on_verb:
-        return "the call may succeed and still leave out what the rule forbids"
+        return Doubt("the call may succeed and still leave out what the rule forbids", "unlikely")
     firm = not assertion.tentative and (demand.stance == "refuse" or sight.on_verb)
     for other in sight.link.test.assertions:
         if other is assertion or other.outcome == "accept" or (other.outcome == "other" and firm):
@@ -181,10 +169,25 @@ def _of_outcome(probe: Probe, demand: Demand) -> str:
             if other.relation in ("equal", "contains") and not REJECTING.isdisjoint(
                 words(other.expected or "")
             ):
-                return "the test also asserts a refusal of the same call"
+                return Doubt("the test also asserts a refusal of the same call")
         elif probe.reading.source in other.inputs or not _tries_another_value(other.inputs, probe):
-            return "the test's other assertions may be what shows the refusal"
-    return ""
+            return Doubt("the test's other assertions may be what shows the refusal", "unlikely")
+    return None
+
+
+def _words_around(probe: Probe) -> tuple[str, ...]:
+    """Everything that the test says of its situation."""
+    test, assertion = probe.sight.link.test, probe.sight.assertion
+    others = [i for i in assertion.inputs if i.value not in ("false", "null")]
+    given = " ".join([f"{i.name} {i.callee} {'' if i.numeric else i.value}" for i in others])
+    return *told_by(test), *words(f"{given} {' '.join(test.calls)} {assertion.operation}")
+
+
+def _affirmed(probe: Probe) -> set[str]:
+    said = _words_around(probe)
+    denied = {stem(word) for before, word in pairwise(said) if before in ("non", "not", "no", "other")}
+    switched_off = content(" ".join([i.name for i in probe.sight.assertion.inputs if i.value == "false"]))
+    return set(map(stem, said)) - denied - switched_off
 
 
 def _tries_another_value(inputs: Sequence[Input], probe: Probe) -> bool:

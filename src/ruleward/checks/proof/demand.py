@@ -9,6 +9,7 @@ from ruleward.model.rules import Rule, Threshold
 # refuse: it says that something is rejected. forbid: something must not happen, in whatever way.
 # hold: a quantity must stay within limits. admit: something must be let through. do: anything else.
 Stance = Literal["refuse", "forbid", "hold", "admit", "do"]
+PARTICIPLES = ("ed", "en", "nt", "wn")
 
 
 class Limit(NamedTuple):
@@ -43,6 +44,7 @@ class Demand(NamedTuple):
     verb: str  # the stem of what must or must not be done, where that is a verb of the domain
     subject: frozenset[str]  # the stems that name the thing that is refused or limited
     qualifiers: frozenset[str]  # the stems that narrow it: "international" in "an international transfer"
+    party: frozenset[str]  # the stems that name whom it binds, unless that is everyone: "minor"
     vocabulary: frozenset[str]
     limits: tuple[Limit, ...]
     exact: bool  # crossing one limit is all that it takes for the rule to bite
@@ -61,12 +63,14 @@ def demand_of(rule: Rule) -> Demand:
     verb = _verb(action, stance)
     limits = tuple([Limit(t, _applies_when(rule, stance, t)) for t in thresholds])
     subject, qualifiers = _nouns(rule, action, stance, thresholds)
+    party = _party(rule, thresholds)
     return Demand(
         rule,
         stance,
         verb,
         subject | {verb} if verb else subject,
-        qualifiers - {verb},
+        qualifiers - party - {verb},
+        party - subject - lexicon.EVERYONE,
         content(f"{rule.actor} {rule.action} {rule.condition if rule.condition != 'always' else ''}"),
         limits,
         _is_exact(rule, limits),
@@ -99,7 +103,9 @@ def _stance(rule: Rule, action: list[str], negated: bool, thresholds: list[Thres
         return "refuse" if admits else "forbid"
     if rule.polarity == "permit" or admits:
         return "admit"
-    states = words(rule.action)[:1] in (("be",), ("is",)) and not head.endswith(("ed", "en", "nt"))
+    states = words(rule.action)[:1] in (("be",), ("is",)) and (
+        head == "between" or not head.endswith(PARTICIPLES)
+    )
     limited = any(t.part == "action" and not t.text.startswith(("within", "after")) for t in thresholds)
     return "hold" if limited and (states or stem(head) in lexicon.HOLDING_VERBS) else "do"
 
@@ -181,9 +187,25 @@ def _nouns(
     named = things or actor if stance != "hold" else actor
     if answers or raises:
         named = [word for word in condition if word not in measured and word not in lexicon.GRAMMAR]
-    spoken_for = measured | heads | lexicon.GRAMMAR | set(things[-1:]) | {"only", "unless", "not", "outside"}
+    spoken_for = (
+        measured
+        | heads
+        | lexicon.GRAMMAR
+        | lexicon.MEASURING
+        | set(things[-1:])
+        | {"only", "unless", "not", "outside"}
+    )
     qualifiers = {stem(word) for word in rest if word not in spoken_for} - lexicon.BENIGN
     return frozenset(map(stem, named)), frozenset(qualifiers)
+
+
+def _party(rule: Rule, thresholds: list[Threshold]) -> frozenset[str]:
+    """The head nouns of the actor and of the condition."""
+    measured = {word for t in thresholds for word in words(f"{t.text} {t.quantity}")} | lexicon.MEASURING
+    phrases = [words(rule.actor), words(rule.condition) if rule.condition != "always" else ()]
+    actor, condition = (_chunk(list(phrase), measured) for phrase in phrases)
+    carries = len(condition) == 1 and not lexicon.MEASURING.isdisjoint(phrases[1])  # "a parcel weighs"
+    return frozenset(map(stem, actor[-1:] + (condition if carries else [])))
 
 
 def _chunk(said: list[str], measured: set[str]) -> list[str]:

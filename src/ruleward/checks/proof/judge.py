@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from ruleward.checks.proof import weakness
 from ruleward.checks.proof.constants import Difference, differences
-from ruleward.checks.proof.crossing import Probe, crossings, probes_of
+from ruleward.checks.proof.crossing import Doubt, crossings
 from ruleward.checks.proof.demand import Demand, demand_of
 from ruleward.checks.proof.measures import other_scales, readings_of
+from ruleward.checks.proof.probes import Probe, probes_of
 from ruleward.checks.proof.sight import Sight, sights_of, title_of
 from ruleward.checks.proof.titles import opposed_by_title
 from ruleward.checks.proof.weakness import Weakness, proof_of, side_of
@@ -83,7 +84,7 @@ def _suits(probe: Probe, own: Sequence[Link], siblings: Sequence[Demand]) -> boo
 
 
 def _contradiction(
-    crossed: Sequence[tuple[Probe, str]],
+    crossed: Sequence[tuple[Probe, Doubt | None]],
     differing: Sequence[Difference],
     own: Sequence[Link],
     sights: Sequence[Sight],
@@ -137,26 +138,22 @@ def _contradicted(message: str, evidence: list[Evidence], fix: str, sight: Sight
 
 
 def _suspicion(
-    crossed: Sequence[tuple[Probe, str]],
+    crossed: Sequence[tuple[Probe, Doubt | None]],
     differing: Sequence[Difference],
     sights: Sequence[Sight],
     demand: Demand,
 ) -> Weakness | None:
     """What looks like a contradiction is worth a warning, unless some assertion does hold the rule."""
     right = "reject" if demand.prohibits else "accept"
+    held = any(sight.outcome == right for sight in sights)
     for probe, doubt in crossed:
-        others = [s for s in sights if s.outcome == "other" and s.link is probe.sight.link]
-        unproven = not others and not any(sight.outcome == right for sight in sights)
-        if unproven and (probe.reading.named or probe.reading.scaled) and "unit" not in doubt:
-            note = f"{probe.reading.shown} looks {side_of(probe.limit)}, but {doubt}"
-            return Weakness(
-                "may be contradicted by a test",
-                probe.sight.evidence(note),
-                f"Assert {proof_of(demand)}.",
-                0.6,
-            )
-    for sight, what, given, doubt in differing:
-        note = f"asserted to be {sight.assertion.expected}; {doubt}"
+        unread = any(s.outcome == "other" and s.link is probe.sight.link for s in sights)
+        if doubt and (doubt.chance == "likely" or (doubt.chance == "open" and not held and not unread)):
+            note = f"{probe.reading.shown} looks {side_of(probe.limit)}, but {doubt.reason}"
+            fix = f"Assert {proof_of(demand)}. If the test is about another case, name that case in the rule."
+            return Weakness("may be contradicted by a test", probe.sight.evidence(note), fix, 0.6)
+    for sight, what, given, reason in differing:
+        note = f"asserted to be {sight.assertion.expected}; {reason}"
         fix = f"Add a test that asserts {given}."
         return Weakness(f"gives the {what} {given}, which no test asserts", sight.evidence(note), fix, 0.8)
     return None

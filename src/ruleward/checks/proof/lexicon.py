@@ -1,6 +1,6 @@
 """The words by which a test is matched with a rule. Tables of stems are compared with stems."""
 
-from ruleward.model.outcomes import REJECTING, stem, table
+from ruleward.model.outcomes import ACCEPTING, REJECTING, stem, table
 
 
 def stems(text: str) -> frozenset[str]:
@@ -59,6 +59,8 @@ MEASURES = {
     "time": stems("age duration elapsed"),
     "%": stems("percentage rate"),
     "size": stems("size"),
+    "mass": stems("weight mass"),
+    "distance": stems("distance length radius"),
     "character": stems("length len"),
     "count": stems("count quantity qty"),
     "": stems("amount count quantity qty age size"),
@@ -86,6 +88,10 @@ BROAD_ERRORS = stems(
     """error exception err base app application domain business validation value runtime illegal argument
     state type key http api service client request invalid operation rule constraint violation bad permission"""
 )
+STORING = stems("create register signup sign update change set save add new")
+MEASURING = table("weighs weigh costs cost takes lasts contains contain has have holds totals measures")
+EVERYONE = stems(" ".join(SYSTEMS)) | stems("user customer client member person anyone nobody one caller")
+PERMITTING = ACCEPTING | table("can may exempt unaffected")
 CHECKING = stems("validate check verify valid can")
 # The verbs that state an outcome. "invalid" and "failed" describe a situation as often, so are not among them.
 VERDICTS = table(
@@ -96,3 +102,4 @@ ABSENCE = stems(
     "no not none without omitted unspecified specified given provided set missing unset value fall back"
 )
 CUMULATIVE = stems("per daily weekly monthly yearly total cumulative combined day week month hour minute")
+ORDINARY = GRAMMAR | PERMITTING | ABOVE | BELOW | table("within up exactly equal successfully")

@@ -16,6 +16,16 @@ _SECONDS = {"second": 1, **{unit: factor for unit, (factor, _) in units.BASE_UNI
 _SPELLINGS = {"millis": "millisecond", "minor": "cent", "pence": "cent", "percentage": "%", "bps": "bps"}
 # In an identifier these are something else: `min_age`, `a`, `try_withdraw`.
 _NOT_UNITS = frozenset({"s", "h", "d", "min", "try"})
+_KINDS = {
+    "": "",
+    "%": "%",
+    "character": "character",
+    "kg": "mass",
+    "mg": "mass",
+    "km": "distance",
+    "cm": "distance",
+}
+_SCALES = {"money": (100,), "%": (0.01, 100), "time": (12, 30, 365), "mass": (1000,), "distance": (10, 1000)}
 _JUST = 1e-6
 
 
@@ -56,9 +66,7 @@ def other_scales(unit: str) -> tuple[float, ...]:
         return tuple([_SECONDS[unit] / factor for factor in _SECONDS.values() if factor != _SECONDS[unit]])
     if kind == "size":
         return tuple([_SIZES[unit] / factor for factor in (1, 2**10, 2**20) if factor != _SIZES[unit]])
-    return {"money": (0.01,) if unit == "cent" else (100,), "%": (0.01, 100), "time": (12, 30, 365)}.get(
-        kind, ()
-    )
+    return (0.01,) if unit == "cent" else _SCALES.get(kind, ())
 
 
 def kind_of(unit: str) -> str:
@@ -66,7 +74,7 @@ def kind_of(unit: str) -> str:
         return "money"
     if unit in units.TIME_UNITS:
         return "time"
-    return "size" if unit in _SIZES else unit if unit in ("", "%", "character") else "count"
+    return "size" if unit in _SIZES else _KINDS.get(unit, "count")
 
 
 def is_own_measure(threshold: Threshold, demand: Demand) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.demand import Demand, content
+from ruleward.checks.proof.demand import PARTICIPLES, Demand, content
 from ruleward.model.findings import Evidence
 from ruleward.model.outcomes import REJECTING, stem, words
 from ruleward.model.tests import Assertion, Link, Outcome, TestCase
@@ -46,21 +46,25 @@ def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
     name, _, route = (sight.assertion.operation or callee).partition(" ")
     owner, _, call = name.rpartition(".")
     said = [stem(word) for word in words(call) if word not in lexicon.GRAMMAR]
+    if sight.on_verb:
+        return True
     if not REJECTING.isdisjoint(words(call)) and call != sight.assertion.aspect:
         return False
     telling = [word for word in said if word not in lexicon.GENERIC and word not in REJECTING]
     around = {word for word in content(f"{owner} {route}") - lexicon.GENERIC if not word.isdigit()}
     if demand.verb:
-        return (
-            sight.on_verb
-            or demand.verb in (*said[:2], *content(route))
-            or (not telling and demand.verb in around)
-        )
+        return demand.verb in (*said[:2], *content(route)) or (not telling and demand.verb in around)
     if telling:
         known = all(word in demand.vocabulary for word in telling)
         measured = {word for limit in demand.limits for word in content(limit.threshold.quantity)}
         checks = said[0] in lexicon.CHECKING and measured.issuperset(telling)
-        return said[0] in demand.subject or checks or (known and not demand.subject.isdisjoint(telling))
+        is_actor = content(demand.rule.actor) == set(said) != set(telling[:1])
+        return (
+            said[0] in demand.subject
+            or checks
+            or is_actor
+            or (known and not demand.subject.isdisjoint(telling))
+        )
     if route:
         last = [word for word in words(route) if not word.isdigit() and word != "id"][-1:]
         return bool(last) and stem(last[0]) in demand.subject
@@ -74,9 +78,7 @@ def _sight(link: Link, assertion: Assertion, demand: Demand) -> Sight:
         is_call = assertion.operation.partition(" ")[0].rpartition(".")[2] == assertion.aspect
         if said and names <= demand.subject | lexicon.GENERIC and (demand.verb in names or not demand.verb):
             # A call that merely returns something true may be returning its refusal.
-            decided = (
-                (assertion.expected or assertion.negated) if is_call else said[-1].endswith(("ed", "nt", "n"))
-            )
+            decided = (assertion.expected or assertion.negated) if is_call else said[-1].endswith(PARTICIPLES)
             if decided and not names.isdisjoint(demand.subject):
                 return Sight(link, assertion, "reject" if assertion.negated else "accept", bool(demand.verb))
     return Sight(link, assertion, assertion.outcome, False)

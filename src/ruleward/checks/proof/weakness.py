@@ -4,10 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.crossing import Probe, edge_of, is_anchored
 from ruleward.checks.proof.demand import Demand, Limit
-from ruleward.checks.proof.measures import is_own_measure, other_scales
-from ruleward.checks.proof.sight import Sight, acts_on_subject, title_of
+from ruleward.checks.proof.measures import other_scales
+from ruleward.checks.proof.probes import (
+    DISTINCTIVE,
+    FAR,
+    Probe,
+    edge_of,
+    is_anchored,
+    is_near,
+    is_relevant,
+    peers_of,
+)
+from ruleward.checks.proof.sight import Sight, title_of
 from ruleward.model.findings import Evidence
 from ruleward.model.outcomes import NEGATIONS, REJECTING, outcome_of, stem, words
 from ruleward.model.tests import Link
@@ -131,18 +140,16 @@ def _misplaced_limit(sights: Sequence[Sight], probes: Sequence[Probe], demand: D
     """The tests refuse a value that the rule lets through, so they hold some other limit."""
     if not demand.exact or demand.qualifiers & lexicon.CUMULATIVE:
         return None
-    for probe in probes:
+    explained = {id(probe.sight) for probe in probes if probe.bites is not False}
+    refusals = {id(sight) for sight in sights if sight.outcome == "reject"}
+    suspects = [p for p in probes if id(p.sight) in refusals and id(p.sight) not in explained]
+    for probe in sorted(suspects, key=lambda p: abs(p.reading.value - p.limit.value))[:5]:
         sight = probe.sight
-        if sight.outcome != "reject" or any(p.bites is not False for p in probes if p.sight is sight):
-            continue
-        peers = [p for p in probes if p.limit == probe.limit and p.sight.call == sight.call]
-        if not acts_on_subject(sight, demand, probe.reading.source.callee) or not _is_measure(
-            probe, peers, demand
-        ):
+        peers = peers_of(probe, probes)
+        if not is_relevant(probe, demand) or not _is_measure(probe, peers, demand):
             continue
         right = [p for p in peers if p.sight.outcome == "reject" and p.bites]
-        refusals = [s for s in sights if s.outcome == "reject"]
-        alone = not right and all(any(p.sight is s for p in peers) for s in refusals)
+        alone = not right and refusals <= {id(peer.sight) for peer in peers}
         if alone or (_is_nearest(probe, peers) and any(p.setting == probe.setting for p in right)):
             return Weakness(
                 "has a test that rejects a value within its limit",
@@ -165,7 +172,7 @@ def _is_measure(probe: Probe, peers: Sequence[Probe], demand: Demand) -> bool:
     asserted = {given for assertion in probe.sight.link.test.assertions for given in assertion.inputs}
     if any(given.name == reading.source.name and given not in asserted for given in repeats):
         return False  # Earlier calls may have used up the allowance.
-    paired = is_own_measure(limit.threshold, demand) and edge_of(peers) is not None
+    paired = is_near(edge_of(peers), limit.value, FAR) and abs(reading.value) >= DISTINCTIVE
     return reading.named or paired or is_anchored(probe, peers)
 
 

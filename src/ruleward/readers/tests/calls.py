@@ -225,7 +225,7 @@ def _ordinary(run: Run, code: Code, helper: Code | None) -> Code:
         if repeated.kind == "str":
             return repeated
     result = code.holding([callee, *(_with_names(helper, args) if helper else args)])
-    blocks = [bare(arg) for arg in args if bare(arg).kind == "func"]
+    blocks = [bare(arg) for arg in (callee, *args) if bare(arg).kind == "func"]
     if receiver is not None and name in _LOOPS and blocks:
         targets = blocks[0].kids[0].kids or (Code("name", "it"),)
         single = name in ("forEach", "each_with_index", "map") and run.file.dialect.indexes_loops

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ruleward.model.digest import digest
 from ruleward.model.tests import Assertion, Input, Mention, Status, TestCase
-from ruleward.readers.tests import declare
+from ruleward.readers.tests import declare, flow
 from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, name_of, named, within
 from ruleward.readers.tests.comments import Comment, Span, attach, may_cite, may_hold_id
 from ruleward.readers.tests.dialect import Row
@@ -98,6 +98,8 @@ def _follow(run: Run, rows: Sequence[Row]) -> _Pass:
     if group.wrapped is not None:
         run.calls.append(group.wrapped)
         run.claim(Claim(group.wrapped, "helper"), group.code.line)
+    if group.kind == "test" and not run.assertions and not run.declared and not run.ended and run.calls:
+        _unfollowed(run)
     if run.raises is not None and group.kind == "test":
         action = next((call for call in reversed(run.calls) if name_of(call) != "unwrap"), UNKNOWN)
         run.assertions = [a for a in run.assertions if not (a.tentative and a.line >= action.line)]
@@ -110,6 +112,15 @@ def _follow(run: Run, rows: Sequence[Row]) -> _Pass:
         group.setup = run.calls
     status = marks.status if marks.status != "live" else run.status
     return _Pass(run, run.rows, status)
+
+
+def _unfollowed(run: Run) -> None:
+    """A test that can fail by hand does assert, even where the way there was too winding to follow."""
+    failure = next(
+        (code for code in within(run.group.body) if code.kind == "call" and flow.fails(code)), None
+    )
+    if failure is not None:
+        run.claim(Claim(failure, "helper"), failure.line)
 
 
 def _span(code: Code) -> Span:

@@ -62,6 +62,7 @@ class Code:
 NOTHING = Code("block")
 UNKNOWN = Code("other")
 TRUE, FALSE, NULL = (Code("const", text) for text in ("true", "false", "null"))
+ANY_ERROR = Code("name", "Throwable")  # what a handler catches if it catches a failed assertion too
 ZERO = Code("const", "zero")  # a field that a table's row leaves out
 
 # One link of a chain such as `expect(x).not.toBe(1)`: a name, and its arguments if it is called.

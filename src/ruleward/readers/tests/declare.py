@@ -84,7 +84,8 @@ def by_call(run: Run, code: Code, kind: str, steps: list[Step]) -> bool:
     labels = [args for name, args in steps if args and name in ("", steps[0][0]) and args is not main]
     given = [arg for args in labels[:1] if args[0].kind == "str" for arg in args] + list(main)
     wrapper = given[-1].kids[1:] if len(given) > 1 and given[-1].kind == "call" else ()
-    given[-1] = next((arg for arg in wrapper if arg.kind == "func"), given[-1])
+    if any(arg.kind == "func" for arg in wrapper):  # The wrapper may assert, so it is part of the body.
+        given[-1] = Code("func", "", (NOTHING, Code("block", "", given[-1:]), NOTHING), code.line)
     values = [run.value(arg) for arg in given]
     function = next((bare(value) for value in reversed(values) if bare(value).kind == "func"), None)
     titles = [value for value in values if bare(value).kind not in ("func", "pair", "list")]

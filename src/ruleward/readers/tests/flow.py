@@ -7,8 +7,18 @@ from typing import TYPE_CHECKING
 
 from ruleward.model.outcomes import table, words
 from ruleward.readers.tests import declare
-from ruleward.readers.tests.code import FALSE, NOTHING, UNKNOWN, Code, bare, name_of, steps_of, within
-from ruleward.readers.tests.matchers import Claim
+from ruleward.readers.tests.code import (
+    ANY_ERROR,
+    FALSE,
+    NOTHING,
+    UNKNOWN,
+    Code,
+    bare,
+    name_of,
+    steps_of,
+    within,
+)
+from ruleward.readers.tests.matchers import Claim, foreign_assertion
 from ruleward.readers.tests.values import Scope, items_of, truth
 
 if TYPE_CHECKING:
@@ -29,6 +39,8 @@ def block(run: Run, code: Code) -> Code:
         last = run.value(statement)
         if statement.kind == "call":
             _note_change(run, statement, last)
+            if run.calls and last is run.calls[-1] and (claim := foreign_assertion(last)):
+                run.claim(claim, statement.line)
         if run.ended:
             break
     run.doubts = doubts
@@ -211,7 +223,7 @@ def _leaves(code: Code) -> bool:
 
 def _swallows(handler: Code) -> bool:
     """An empty handler that is wide enough to catch a failed assertion."""
-    wide = name_of(handler.kids[1]) in ("AssertionError", "Throwable", "BaseException")
+    wide = name_of(handler.kids[1]) in ("AssertionError", ANY_ERROR.text)
     return wide and not any(part.kind in ("call", "throw", "assert") for part in within(handler.kids[2]))
 
 

@@ -26,7 +26,7 @@ class Lowering:
         self.shapes = shapes
         self.first_line = 1
         self.stores: dict[str, int] = {}  # how often each name is given a value; a declaration counts 0
-        self.records: dict[str, list[str]] = {}  # the fields of the types that the file declares
+        self.records: dict[str, list[str]] = {}  # the types and macros that the file declares, with fields
         self.reparsing = 0  # how many macros, parsed apart from the file, stand around this node
         self._depth = 0
 

@@ -20,8 +20,12 @@ EXPECTING = table(
 )
 # Follow their subject.
 POSTFIX = table("andExpect andExpectAll expectStatus statusCode Received DidNotReceive expects shouldReceive")
-# A call named so, on no object, is taken for an assertion that is defined in another file.
-HELPER_VERBS = table("expect verify")
+# A function named so, that is handed a result, is taken for an assertion that is defined in another file.
+CHECKING = table("check ensure then confirm compare snapshot approve test")
+# A Go helper that is handed the test may fail it, unless it only prepares.
+PREPARING = table("setup set new init create seed insert start reset load")
+# Browser queries that throw when nothing matches.
+QUERIES = ("getBy", "getAllBy", "findBy", "findAllBy", "waitForURL", "waitForSelector")
 NOT_ASSERTIONS = table(
     """assertions hasAssertions any anything objectContaining arrayContaining stringContaining stringMatching
     closeTo extend assertAll Multiple New resolve"""

@@ -43,9 +43,13 @@ def asserting_step(steps: list[Step]) -> int | None:
             return position if steps[position + 1][0] not in known.NOT_ASSERTIONS else None
         if role == "postfix" and position and (args is not None or not last):
             return position
-        if role in ("namespace", "prefix") and (args is not None or name == "is_expected"):
-            return position
-        if role == "helper" and args is not None and last and _is_own(steps[:position]):
+        if name in ("verify", "Verify") and last and not position:  # Mockito's is followed by a call.
+            return None
+        if (
+            role in ("namespace", "prefix")
+            and name != "require"
+            and (args is not None or name == "is_expected")
+        ):
             return position
     return None
 
@@ -68,6 +72,29 @@ def claims_of(code: Code, steps: list[Step], start: int, evaluate: Evaluate) -> 
     return _classic(name, args or (), rest, evaluate)
 
 
+def foreign_assertion(call: Code) -> Claim | None:
+    """For a call whose result is dropped: whether it looks like an assertion that is defined elsewhere."""
+    name, args = name_of(call), [arg.kids[0] if arg.kind == "pair" else arg for arg in call.kids[1:]]
+    said = words(name)
+    callee = call.kids[0]
+    if not said or name in known.NOT_ASSERTIONS:
+        return None
+    own = callee.kind == "name" or callee.kids[0].text in known.SELVES
+    given_result = any(bare(arg).kind in ("call", "after", "attr") for arg in args)
+    if said[0] in ("should", "must") and not own:
+        return _unknown(name, [callee.kids[0], *args])
+    verifies = "verify" in said and (own or not args)
+    checks = (
+        said[0] in ("expect", "throws")
+        or "assert" in said
+        or (own and said[0] in known.CHECKING and given_result)
+    )
+    handed_test = bool(args) and _is_handle(args[0]) and said[0] not in known.PREPARING
+    return (
+        _unknown(name, args) if verifies or checks or handed_test or name.startswith(known.QUERIES) else None
+    )
+
+
 @lru_cache(maxsize=2048)
 def _role(name: str) -> str:
     said = words(name)
@@ -79,9 +106,7 @@ def _role(name: str) -> str:
         return "prefix"
     if said[0] in ("should", "must", "wont"):
         return "prefix" if _meaning(name)[0] == "raises" else "postfix" if _is_matcher(name) else ""
-    if name in known.POSTFIX:
-        return "postfix"
-    return "helper" if said[0] in known.HELPER_VERBS else ""
+    return "postfix" if name.removesuffix("WithAnyArgs") in known.POSTFIX else ""
 
 
 def _is_matcher(name: str) -> bool:

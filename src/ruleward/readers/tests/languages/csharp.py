@@ -5,7 +5,16 @@ from tree_sitter import Node
 from ruleward.model.outcomes import table
 from ruleward.readers.common.syntax import text_of
 from ruleward.readers.tests import lowering as to
-from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, arguments, bare, name_of, positional
+from ruleward.readers.tests.code import (
+    ANY_ERROR,
+    NOTHING,
+    UNKNOWN,
+    Code,
+    arguments,
+    bare,
+    name_of,
+    positional,
+)
 from ruleward.readers.tests.dialect import Dialect, Lookup, Row, Rows
 from ruleward.readers.tests.groups import rows_of
 from ruleward.readers.tests.lowering import Lowering, child, children
@@ -128,7 +137,7 @@ def _property(low: Lowering, node: Node) -> Code:
 def _catch(low: Lowering, node: Node) -> Code:
     caught = to.first(node, "catch_declaration") or node
     error = _simple(child(caught, "type")) or "Exception"
-    name = Code("name", "Throwable" if error == "Exception" else error)  # It catches failed assertions too.
+    name = ANY_ERROR if error == "Exception" else Code("name", error)
     return low.make("catch", node, "", (low.part(caught, "name"), name, low.part(node, "body")))
 
 
@@ -142,7 +151,7 @@ def _is(low: Lowering, node: Node) -> Code:
 DIALECT = Dialect(
     shapes=to.shapes(
         {
-            "using_directive file_scoped_namespace_declaration interpolation_brace modifier": to.ignored,
+            "using_directive interpolation_brace modifier": to.ignored,
             "identifier this implicit_parameter predefined_type": to.name,
             "generic_name": lambda low, node: low.make("name", node, _simple(node)),
             "integer_literal real_literal": to.number,
@@ -178,7 +187,7 @@ DIALECT = Dialect(
             "class_declaration record_declaration": _class,
             "method_declaration local_function_statement constructor_declaration": _function,
             "lambda_expression": _function,
-            "block declaration_list preproc_if ERROR": to.block,
+            "block declaration_list file_scoped_namespace_declaration preproc_if ERROR": to.block,
             "if_statement conditional_expression": to.conditional,
             "switch_body": to.sequence("maybe"),
             "foreach_statement": to.parts("loop", "left", "right", "body"),

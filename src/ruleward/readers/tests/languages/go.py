@@ -1,5 +1,7 @@
 """Go: the testing package with subtests and tables, testify, and Ginkgo."""
 
+import re
+
 from tree_sitter import Node
 
 from ruleward.model.outcomes import table
@@ -32,6 +34,14 @@ def _call(low: Lowering, node: Node) -> Code:
         if name != "Equal" or len(args) > 1:  # `a.Equal(b)` compares
             callee = Code("attr", name, (Code("name", "assert"),))
     return low.make("call", node, "", [callee, *args])
+
+
+def _defer(low: Lowering, node: Node) -> Code:
+    """`defer func() { if recover() == nil { t.Fatal() } }()` expects a panic."""
+    deferred = low.part(node, 0)
+    if "recover()" in text_of(node) and re.search(r"(?:recover\(\)|\br|err) == nil", text_of(node)):
+        return low.make("call", node, "", [Code("name", "raises")])
+    return deferred if deferred.kind == "call" and deferred.kids[0].kind == "func" else NOTHING
 
 
 def _takes_t(code: Code) -> bool:
@@ -136,6 +146,7 @@ DIALECT = Dialect(
             "selector_expression": to.member("operand", "field"),
             "index_expression": to.parts("index", "operand", "index"),
             "call_expression": _call,
+            "defer_statement": _defer,
             "keyed_element": to.pair(0, 1),
             "literal_value": to.sequence("list"),
             "composite_literal": _composite,

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from ruleward.model.outcomes import table
 from ruleward.readers.common.syntax import text_of
 from ruleward.readers.tests import lowering as to
-from ruleward.readers.tests.code import NOTHING, Code
+from ruleward.readers.tests.code import ANY_ERROR, NOTHING, Code
 from ruleward.readers.tests.dialect import Dialect
 from ruleward.readers.tests.lowering import Lowering, child
 
@@ -54,9 +54,7 @@ def _defaulted(low: Lowering, node: Node) -> Code:
 
 
 def _catch(low: Lowering, node: Node) -> Code:
-    return low.make(
-        "catch", node, "", (low.part(node, "parameter"), Code("name", "Throwable"), low.part(node, -1))
-    )
+    return low.make("catch", node, "", (low.part(node, "parameter"), ANY_ERROR, low.part(node, -1)))
 
 
 def _regex(low: Lowering, node: Node) -> Code:

@@ -1,4 +1,4 @@
-"""PHP: PHPUnit and Pest."""
+"""PHP: PHPUnit, Pest and phpspec."""
 
 import re
 
@@ -18,9 +18,10 @@ _ANNOTATION = re.compile(r"@(test|dataProvider|before)\b[ \t]*(\w*)")
 
 def _is_test(function: Code, owner: Code | None) -> bool:
     marks = [name_of(mark).lower() for mark in function.kids[2].kids]
-    return (
-        owner is not None and "hidden" not in marks and (function.text.startswith("test") or "test" in marks)
-    )
+    if owner is None or "hidden" in marks:
+        return False
+    prefixes = ("it_", "its_") if owner.text.endswith("Spec") else ("test",)
+    return function.text.startswith(prefixes) or "test" in marks
 
 
 def _table(mark: Code, lookup: Lookup) -> Rows | None:

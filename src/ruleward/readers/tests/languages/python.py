@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ruleward.readers.common.syntax import text_of
 from ruleward.readers.tests import lowering as to
-from ruleward.readers.tests.code import NOTHING, Code, arguments, bare, name_of, named, positional
+from ruleward.readers.tests.code import ANY_ERROR, NOTHING, Code, arguments, bare, name_of, named, positional
 from ruleward.readers.tests.dialect import Dialect, Lookup, Row, Rows
 from ruleward.readers.tests.groups import rows_of
 from ruleward.readers.tests.lowering import Lowering, child, children
@@ -85,10 +85,11 @@ def _with(low: Lowering, node: Node) -> Code:
 def _except(low: Lowering, node: Node) -> Code:
     kids = children(node)
     caught = kids[0] if len(kids) > 1 else None
+    variable = NOTHING
     if caught is not None and caught.type == "as_pattern":
-        return low.make("catch", node, "", (low.part(caught, "alias"), low.part(caught, 0), low(kids[-1])))
-    error = low(caught) if caught else Code("name", "BaseException")
-    return low.make("catch", node, "", (NOTHING, error, low.part(node, -1)))
+        variable, caught = low.part(caught, "alias"), child(caught, 0)
+    wide = caught is None or text_of(caught) in ("Exception", "BaseException")
+    return low.make("catch", node, "", (variable, ANY_ERROR if wide else low(caught), low.part(node, -1)))
 
 
 def _lambda(low: Lowering, node: Node) -> Code:

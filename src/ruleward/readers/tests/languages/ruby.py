@@ -9,12 +9,16 @@ from ruleward.readers.tests.code import Code
 from ruleward.readers.tests.dialect import Dialect
 from ruleward.readers.tests.lowering import Lowering, child, children
 
+_INCLUDING = table("it_behaves_like it_should_behave_like include_examples")
+
 
 def _call(low: Lowering, node: Node) -> Code:
     code = to.method("receiver", "method", "arguments")(low, node)
     block = child(node, "block")
     if code.kids[0].kind == "name" and code.kids[0].text == "raise":
         return low.make("throw", node, "", code.kids[1:])
+    if code.kids[0].text in _INCLUDING and code.kids[1:]:  # a test whose body is elsewhere
+        return low.make("call", node, "", (Code("name", "it"), code.kids[1], Code("name", "shared examples")))
     if block is not None:
         code.kids = (*code.kids, low(block))
     elif len(code.kids) == 1 and code.kids[0].kind == "attr" and child(node, "arguments") is None:

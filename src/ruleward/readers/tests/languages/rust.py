@@ -77,8 +77,16 @@ def _macro(low: Lowering, node: Node) -> Code:
     name, args = text_of(child(node, "macro")).rpartition("::")[2], _tokens(low, to.first(node, "token_tree"))
     if name == "vec":
         return low.make("list", node, "", args)
+    if name in low.records:  # one of the file's own macros that assert
+        name = f"assert_{name}"
     name = name.removeprefix("prop_").removeprefix("debug_")
     return low.make("call", node, "", [Code("name", "assert_true" if name == "assert" else name), *args])
+
+
+def _definition(low: Lowering, node: Node) -> Code:
+    if "assert" in text_of(node) or "panic!" in text_of(node):
+        low.records[text_of(child(node, "name"))] = []
+    return NOTHING
 
 
 def _function(low: Lowering, node: Node) -> Code:
@@ -135,7 +143,8 @@ def _struct(low: Lowering, node: Node) -> Code:
 DIALECT = Dialect(
     shapes=to.shapes(
         {
-            "use_declaration impl_item trait_item struct_item enum_item macro_definition": to.ignored,
+            "use_declaration impl_item trait_item struct_item enum_item": to.ignored,
+            "macro_definition": _definition,
             "identifier self type_identifier": to.name,
             "integer_literal float_literal": to.number,
             "string_literal raw_string_literal": to.string,
