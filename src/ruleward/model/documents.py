@@ -46,7 +46,7 @@ class Document(NamedTuple):
     clauses: tuple[Clause, ...]
     testability: int  # 0 to 100
     testability_notes: tuple[str, ...] = ()  # what lowered the score
-    template: bool = False  # an unfilled template, which default discovery passes over
+    template: bool = False  # an unfilled template or a report, which default discovery passes over
     other_ids: tuple[str, ...] = ()  # ids that it defines for things that are not rules: SC-001
 
 

@@ -178,16 +178,18 @@ class _Line:
             first -= 1
         else:
             unit = ""
+        if self.words[last + 1 : last + 4] == ["(", value, ")"]:
+            last += 3  # five (5) days
         scale = self._word(last + 1)
         if scale in table.SCALES and (scale != "m" or unit):
             value, last = f"{float(value) * table.SCALES[scale]:f}".rstrip("0").rstrip("."), last + 1
         if self._word(last + 1) == "-" and canonical_unit(self._word(last + 2)) in table.KNOWN_UNITS:
             last += 1  # a 30-day window
         if not unit:
-            unit, last = self._unit(last)
+            unit, last = self._unit(last, counts_one=value == "1")
         return _Span(value, unit, first, last)
 
-    def _unit(self, index: int) -> tuple[str, int]:
+    def _unit(self, index: int, counts_one: bool) -> tuple[str, int]:
         """A known unit next, or else the plural that ends a short run of words: "5 failed attempts"."""
         run: list[str] = []
         for token in self.tokens[index + 1 : index + 4]:
@@ -197,10 +199,11 @@ class _Line:
                 return prefix + unit, index + len(run) + 1
             if word in table.NOT_UNITS or not word[0].isalpha():
                 break
+            if singular(word) != word and counts_one and run:
+                break  # the verb of "one entry exists"
             run.append(word)
             if singular(word) != word:
                 return unit, index + len(run)
-        counts_one = self.words[index] in ("one", "1")
         return (run[-1], index + len(run)) if run and counts_one else ("", index)
 
     def _quantity(self, end: int, needs_verb: bool) -> str:
@@ -213,7 +216,7 @@ class _Line:
         start = stop
         while start and stop - start < 4 and self._is_noun(start - 1):
             start -= 1
-        return self._quote(start, stop - 1) if start < stop else ""
+        return self._quote(start, stop - 1).replace("`", "") if start < stop else ""
 
     def _is_noun(self, index: int) -> bool:
         word = self.words[index]

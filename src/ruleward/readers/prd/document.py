@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from ruleward.model.documents import Clause, Document, LineDecision
 from ruleward.model.rules import State
 from ruleward.readers.common.text import decode, refuse_conflicts
-from ruleward.readers.prd.decisions import Decision, decide
+from ruleward.readers.prd.decisions import decide
+from ruleward.readers.prd.judge import Decision
 from ruleward.readers.prd.outline import outline
 from ruleward.readers.prd.passages import Passage, passages
 from ruleward.readers.prd.quality import testability
 from ruleward.readers.prd.scope import Scope
 
+_REPORT_TITLE = r"(?:Business Rules Catalog|Semantic Gap Report) [—–-] \d{4}-\d\d-\d\dT"
 _STATE_NOTES = {"active": "", "draft": "; it is a draft, so it is not gated", "retired": "; it is retired"}
 # `[FEATURE NAME]`, `{{name}}` or `<describe the rule>`; not a link, a tag or a checkbox.
 _PLACEHOLDER = (
@@ -34,7 +36,7 @@ def read_document(data: bytes) -> Document:
         own_id,
         clauses,
         *testability(clauses),
-        template=_is_template(title.title, decisions),
+        template=_is_report(title.title, found) or _is_template(title.title, decisions),
         other_ids=tuple(other_ids),
     )
 
@@ -98,6 +100,12 @@ def _own_id(title: Scope, found: list[Passage]) -> str | None:
         if passage.form == "heading" and passage.scope.parent is title.parent
     }
     return title.id if len(tops) == 1 else None
+
+
+def _is_report(title: str, found: list[Passage]) -> bool:
+    """Ruleward's own reports are named like requirements, and must not be read back."""
+    generated = any("@generated-by ruleward" in passage.inline.raw.lower() for passage in found[:5])
+    return generated or bool(re.match(_REPORT_TITLE, title))
 
 
 def _is_template(title: str, decisions: list[Decision]) -> bool:

@@ -60,8 +60,21 @@ class Verdict(NamedTuple):
     near: bool = False  # not taken, but good enough among the rules of its paragraph
 
 
-def judge(passage: Passage, sentence: str, found: Obligation, position: int, style: Style) -> Verdict:
+class Decision(NamedTuple):
+    passage: Passage
+    line: int
+    end_line: int
+    quote: str
+    verdict: Verdict
+    parts: tuple[Obligation, ...] = ()
+    struck: bool = False
+
+
+def judge(
+    passage: Passage, sentence: str, parts: tuple[Obligation, ...], position: int, style: Style
+) -> Verdict:
     """`position` counts the passage's sentences from 0."""
+    found = max(parts, key=lambda part: _CUES[part.cue].weight)
     scope, cue = passage.scope, _CUES[found.cue]
     if mark := next((outer.mark for outer in scope.chain() if outer.mark), ""):
         return Verdict(mark == "rule", f"it is marked `ruleward: {mark}`", 1.0)
@@ -74,6 +87,8 @@ def judge(passage: Passage, sentence: str, found: Obligation, position: int, sty
     if own_id:
         reason = cue.reason if cue.weight >= _STRONG else f"it has the id {scope.id}"
         return Verdict(True, reason, max(cue.confidence, 0.9))
+    if scope.tag and scope.form == "item" and cue.weight > 4:
+        return Verdict(True, cue.reason, cue.confidence)
     example = scope.zone == "steps" and scope.cause.lower().startswith("scenario")
     if example or (cue.weight < _STRONG and is_scenario(passage.inline.plain[passage.start :])):
         outcome = cue.weight >= _STRONG or "then" in sentence.lower().split()
@@ -97,7 +112,8 @@ def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> 
         )
     reason = "it describes, and nothing in its words or its place makes it a rule"
     near = weight >= max(needed - 1, 1 if needed < 3 else 2)
-    return Verdict(False, reason, spare=_system_acts(found, style), near=near)
+    spare = _system_acts(found, style) or (needed < 3 and passage.form != "item") or passage.stated
+    return Verdict(False, reason, spare=spare, near=near)
 
 
 def _has_rule_id(scope: Scope, found: Obligation) -> bool:
@@ -106,8 +122,10 @@ def _has_rule_id(scope: Scope, found: Obligation) -> bool:
     kind = family(scope.id)
     if kind in RULE_FAMILIES:
         return True
-    if scope.zone in ("aside", "steps") or (kind in OTHER_FAMILIES and scope.zone != "rules"):
-        return False
+    if kind in OTHER_FAMILIES:
+        return scope.zone == "rules"
+    if scope.zone in ("aside", "steps"):
+        return _CUES[found.cue].weight >= _STRONG
     return scope.zone != "intro" or found.cue != "phrase"
 
 

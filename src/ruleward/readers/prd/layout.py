@@ -18,6 +18,7 @@ _OWN_LINE = r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\(?[a-z]\)\s|_Requirements?:
 _OPEN_ENDS = words(
     "to not include includes contain support provide display show for of with be are if when unless"
 )
+_VERBAL = words("must shall should may can cannot will is are")
 _VALUES = ("id", "priority", "status")
 _LONGEST_TITLE = 10
 
@@ -56,7 +57,7 @@ class Block:
         text = self.text
         if len(text) > 100 or text.count(" ") >= _LONGEST_TITLE or self.kind not in ("text", "item"):
             return False
-        if re.search(r"(?i)\b(?:must|shall|should|may|can|cannot|will|is|are)\b(?![- ]have)", text):
+        if not _VERBAL.isdisjoint(text.lower().rstrip(":").split()[1:]):
             return bool(zone_of(text)) and text.endswith(":") and text.count(" ") < 4
         bold = self.inline.bold >= self.head.end - 1 > 0
         if self.head.id or self.head.tag:
@@ -99,15 +100,17 @@ def _pieces(node: Node) -> Iterator[Node]:
         return
     lines, start = node.raw.split("\n"), 0
     for index in range(1, len(lines) + 1):
-        if index == len(lines) or _starts_piece(lines[index].lstrip(), lines[index - 1].strip()):
+        if index == len(lines) or _starts_piece(
+            lines[index].lstrip(), lines[index - 1].strip(), index - start
+        ):
             kind = "item" if lines[start].lstrip()[:1] in "•◦▪" else "text" if start else node.kind
             piece = Node(kind, node.line + start, node.line + index - 1, "\n".join(lines[start:index]))
-            piece.number = "" if start else node.number
+            piece.marker = "" if start else node.marker
             yield piece
             start = index
 
 
-def _starts_piece(line: str, previous: str) -> bool:
+def _starts_piece(line: str, previous: str, lines_before: int) -> bool:
     if line[:1].islower() and line[1:2] != ")":
         return False
     if re.match(_BOLD_LABEL, line):
@@ -129,12 +132,14 @@ def _starts_piece(line: str, previous: str) -> bool:
         )
     if re.match(_OWN_LINE, line) or (head.label in FIELDS and not unfinished):
         return True
-    return previous.startswith("**") and len(previous) < 200 and _is_title_line(previous)
+    return lines_before == 1 and previous.startswith("**") and _is_title_line(previous[:200], line)
 
 
-def _is_title_line(line: str) -> bool:
+def _is_title_line(line: str, following: str) -> bool:
     """All bold, and more than an id or a label that the next line completes."""
-    block = Block(Node("text", 0, 0, line), ())
+    block, word = Block(Node("text", 0, 0, line), ()), following.lstrip("*_[").partition(" ")[0].strip("*_")
+    if word[:1].islower() or word.lower() in _VERBAL:
+        return False
     return block.is_title and block.inline.bold >= block.head.end and bool(block.text) and not block.field
 
 

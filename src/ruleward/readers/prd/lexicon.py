@@ -81,6 +81,7 @@ KEYWORDS = words("MUST SHALL SHOULD MAY")
 ADJECTIVE_KEYWORDS = {"REQUIRED": "MUST", "RECOMMENDED": "SHOULD", "OPTIONAL": "MAY"}
 
 NEGATIONS = words("not never no none cannot nobody neither doesn't don't isn't aren't won't")
+NEGATIVE_SUBJECTS = words("no none nobody nothing neither no-one")
 # A negation that lifts a duty forbids nothing.
 WAIVERS = ("need not", "not need", "n't need", "not have to", "n't have to", "not required", "not obliged")
 REFUSING_VERBS = words("reject refuse deny decline block prevent forbid prohibit disallow ban")

@@ -23,13 +23,13 @@ _MOST_REPAIRS = 3
 
 
 class Node:
-    __slots__ = ("cells", "children", "end", "kind", "level", "line", "number", "raw")
+    __slots__ = ("cells", "children", "end", "kind", "level", "line", "marker", "raw")
 
     def __init__(self, kind: Kind, line: int, end: int, raw: str = "", level: int = 0) -> None:
         self.kind, self.line, self.end, self.raw, self.level = kind, line, end, raw, level
         self.children: list[Node] = []
         self.cells: list[str] = []
-        self.number = ""  # of an item in a numbered list
+        self.marker = ""  # of a list item: "-" or "2."
 
 
 class Field(NamedTuple):
@@ -107,7 +107,7 @@ def _blocks(tokens: list[Token]) -> list[Node]:
             stack.pop()
         elif name in _CONTAINERS:
             node = Node(_CONTAINERS[name], line, line)
-            node.number = token.info
+            node.marker = token.info + token.markup
             parent.children.append(node)
             stack.append(node)
             if len(stack) > NESTING + 1:

@@ -11,7 +11,7 @@ from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.layout import Block, arrange, hoist_marks
 from ruleward.readers.prd.outline import Node, Outline
 from ruleward.readers.prd.scope import FIELDS, Scope
-from ruleward.readers.prd.sections import Zone, heading_tag, zone_of
+from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of
 
 Form = Literal["heading", "title", "text", "item", "row", "other"]
 _FACT_SHEETS = (
@@ -115,14 +115,21 @@ class _Walk:
         scope.title = " ".join(block.inline.plain.replace("`", "").split())
         scope.section, self.paragraph = scope.title, 0
         self._name(block, scope)
-        zone = zone_of(block.text)
-        if block is not self.title or (zone == "rules" and _is_rule_list(block.text)):
-            scope.enter(zone or ("plain" if scope.zone == "intro" else None), scope.title)
+        zone = None if self._among_rules(scope) and is_topic(block.text) else zone_of(block.text)
+        if block is self.title:
+            zone = _title_zone(zone, block.text)
+        scope.enter(zone or ("plain" if scope.zone == "intro" else None), scope.title)
         scope.tag = scope.tag or heading_tag(block.text)
         if block is not self.title:
             _open_rule(scope)
         self.found.append(self._passage(block, "heading", scope))
         self.siblings(block.children, scope)
+
+    def _among_rules(self, scope: Scope) -> bool:
+        """Under a heading of rules; not under the document's title, nor under one requirement's."""
+        outer = [above for above in scope.chain() if above is not scope and above.title]
+        listed = scope.zone == "rules" and not any(above.id or above.is_requirement for above in outer[:2])
+        return listed and (self.title is None or scope.cause != outer[-1].title) if outer else False
 
     def _text(self, block: Block, scope: Scope, lead: str) -> None:
         self._name(block, scope)
@@ -182,6 +189,7 @@ class _Walk:
                     row.skip,
                     row.lead,
                     row.tail,
+                    stated=row.stated,
                 )
             )
 
@@ -253,7 +261,9 @@ def _aside(scope: Scope, block: Block) -> Scope:
 
 
 def _described(scope: Scope) -> Scope:
-    """The fields under "Overview" or "Metadata" describe what that section is a part of."""
+    """A field in a list describes the item above it; one under "Overview", what that is a part of."""
+    if scope.form == "list" and scope.parent:
+        return scope.parent
     return (
         scope.parent if scope.parent and scope.title.lower().lstrip("0123456789. ") in _FACT_SHEETS else scope
     )
@@ -261,6 +271,13 @@ def _described(scope: Scope) -> Scope:
 
 def _is_prose(block: Block) -> bool:
     return block.kind in ("text", "item") and block.field in ("", "statement") and not block.is_title
+
+
+def _title_zone(zone: Zone | None, title: str) -> Zone | None:
+    """A title alone never shuts out a whole document."""
+    if zone in ("closed", "aside"):
+        return "aside"
+    return zone if zone == "intro" or (zone == "rules" and _is_rule_list(title)) else None
 
 
 def _is_rule_list(title: str) -> bool:

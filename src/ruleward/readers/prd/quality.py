@@ -77,6 +77,8 @@ _EMPTY = (
     )
 )
 _WORD = re.compile(r'"[^"]*"|[a-z0-9]+')
+_PURPOSE = r" (?:so that|so|in order to|to ensure|because|for) "
+_SURE = 0.7
 _MOST_NOTES = 5
 _AMBIGUOUS_COST, _VAGUE_COST = 100, 20
 
@@ -88,11 +90,13 @@ def assess(normalized: str, action: str) -> tuple[tuple[Vague, ...], bool]:
         return (), False
     found = _vague_phrases(keys)
     act = _WORD.findall(action.lower())
-    in_action = _vague_phrases(act)
+    # A purpose ("so that it feels fast") is no part of what a test must check.
+    in_action = _vague_phrases(_WORD.findall(re.split(_PURPOSE, action.lower())[0]))
     used = {word for phrase in in_action for word in phrase.split()}
     substance = sum(key not in used and key not in _EMPTY for key in act)
     measured = any(key[0].isdigit() or key[0] == '"' or key in NUMBER_WORDS for key in act)
-    needs = max((_VAGUE[phrase][0] for phrase in in_action), default=0)
+    explained = any(len(part.split()) > 4 for part in re.split(" — |; ", normalized)[1:])
+    needs = 0 if explained else max((_VAGUE[phrase][0] for phrase in in_action), default=0)
     undecided = any(_VAGUE[phrase][0] == _NEVER for phrase in found)
     if measured:  # "fast: under 200 ms" explains itself
         found = [phrase for phrase in found if _VAGUE[phrase][0] not in (_NEEDS_NUMBER, 3, 1)]
@@ -102,7 +106,8 @@ def assess(normalized: str, action: str) -> tuple[tuple[Vague, ...], bool]:
 
 def testability(clauses: Sequence[Clause]) -> tuple[int, tuple[str, ...]]:
     """100, less each clause's share if it is too vague to test, and a fifth of it if it is only loose."""
-    live = [clause for clause in clauses if clause.state == "active"]
+    # A document is not refused over sentences that may not be meant as rules.
+    live = [c for c in clauses if c.state == "active" and (c.confidence >= _SURE or not c.vague)]
     ambiguous = [clause for clause in live if clause.ambiguous]
     loose = [clause for clause in live if clause.vague and not clause.ambiguous]
     cost = _AMBIGUOUS_COST * len(ambiguous) + _VAGUE_COST * len(loose)
@@ -121,7 +126,7 @@ def _vague_phrases(keys: list[str]) -> list[str]:
     while index < len(keys):
         sizes = range(4, 0, -1) if keys[index] in _STARTS else ()
         phrase = next((p for size in sizes if (p := " ".join(keys[index : index + size])) in _VAGUE), "")
-        if phrase and keys[index - 1 : index] not in (["how"], ["too"], ["fail"]):
+        if phrase and keys[index - 1 : index] not in (["how"], ["too"], ["fail"], ["as"], ["coming"]):
             found[phrase] = None
         index += phrase.count(" ") + 1
     return list(found)

@@ -45,12 +45,21 @@ def remark(sentence: str, found: Obligation) -> str:
         return ""
     if any(phrase in lower for phrase in _ASSUMING):
         return "it is an assumption"
-    if lower.startswith(("as a ", "as an ")) and " i " in lower:
+    if lower.startswith(("as a ", "as an ", "so that ", "i want ")) and " i " in f" {lower}":
         return STORY
     opening = _opening(lower)
     if found.cue == "obligation":
         return opening if opening in (_EXAMPLE, _PAST) else ""
     return opening or _doubt(lower, found)
+
+
+def continues_remark(found: Obligation) -> bool:
+    """Whether a sentence that follows a remark about the document is still about the document."""
+    keys = found.normalized.lower().replace(",", "").split()
+    if found.cue == "keyword" or not keys:
+        return False
+    points_back = keys[0] in ("it", "they", "these", "this") or found.actor.lower() == "each"
+    return points_back or "this" in keys or not (_DOCUMENT_NOUNS | _PART_NOUNS).isdisjoint(keys)
 
 
 def is_scenario(text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ruleward.model.errors import Unreadable
 from ruleward.model.rules import Priority, State
 from ruleward.readers.common.quantity_words import phrases
-from ruleward.readers.prd.heads import as_id, as_priority
+from ruleward.readers.prd.heads import OTHER_FAMILIES, as_id, as_priority, family
 from ruleward.readers.prd.sections import Zone
 
 _MARKS = {
@@ -72,6 +72,11 @@ class Scope:
         while scope:
             yield scope
             scope = scope.parent
+
+    @property
+    def defines_rule(self) -> bool:
+        can_hold_rules = self.zone in ("plain", "features", "rules")
+        return self.id is not None and can_hold_rules and family(self.id) not in OTHER_FAMILIES
 
     @property
     def is_requirement(self) -> bool:

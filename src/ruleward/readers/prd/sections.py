@@ -12,15 +12,14 @@ Zone = Literal["closed", "steps", "aside", "intro", "plain", "features", "rules"
 
 _ZONES: dict[Zone, str] = {
     "closed": """out of scope, not in scope, non goal, nongoal, non requirement, non objective, anti goal,
-    exclusion, excluded, not included, scope exclusion, open question, question, open issue, open item, open
-    point, unresolved question, outstanding question, future, future work, future enhancement, future
-    consideration, future improvement, future requirement, future scope, future feature, future extension,
-    future phase, future plan, future version, future release, future iteration, roadmap, won't have, wont
-    have, will not have, removed requirement, renamed requirement, changelog, change log, revision history,
-    version history, document history, change history, table of content, content, toc, traceability,
-    traceability matrix, coverage map, coverage matrix, test coverage, alternative considered, rejected
-    alternative, review checklist, acceptance checklist, execution status, execution flow, quick guideline, to
-    be determined list, licence, license, copyright""",
+    excluded, not included, scope exclusion, open question, open issue, open item, open point, unresolved
+    question, outstanding question, future, future work, future enhancement, future consideration, future
+    improvement, future requirement, future scope, future feature, future extension, future phase, future
+    plan, future version, future release, future iteration, roadmap, won't have, wont have, will not have,
+    removed requirement, renamed requirement, changelog, change log, revision history, version history,
+    document history, change history, table of content, toc, traceability, traceability matrix, coverage map,
+    coverage matrix, test coverage, alternative considered, rejected alternative, review checklist, acceptance
+    checklist, execution status, execution flow, quick guideline, to be determined list, copyright""",
     "steps": """scenario, acceptance scenario, given when then, gherkin, flow, main flow, basic flow, normal
     flow, alternative flow, alternate flow, exception flow, main success scenario, success scenario, main
     scenario, alternative scenario, flow of event, basic path, main path, basic course, normal course,
@@ -29,22 +28,23 @@ _ZONES: dict[Zone, str] = {
     minimal guarantee, trigger, stimulus, response sequence, user flow, happy path""",
     "aside": """goal, objective, vision, mission, background, context, motivation, rationale, problem, problem
     statement, opportunity, persona, stakeholder, audience, intended audience, target user, target audience,
-    user class, user characteristic, actor, glossary, definition, terminology, term, acronym, abbreviation,
+    user class, user characteristic, actor, glossary, definition, terminology, acronym, abbreviation,
     reference, see also, further reading, related document, related work, example, risk, mitigation, threat,
-    threat model, abuse case, misuse case, success metric, success criteria, metric, kpi, measurable outcome,
+    threat model, abuse case, misuse case, success metric, success criteria, kpi, measurable outcome,
     timeline, milestone, release plan, rollout plan, competitive analysis, competitor, market analysis, user
     journey, journey, user scenario, testing, test, test plan, testing strategy, test strategy, test case,
-    independent test, verification, why, why this priority, reason, justification, source, clarification,
-    entity, dependency, history, conclusion, next step, task, implementation plan, implementation note,
-    acknowledgement, acknowledgment, author, contributing, how to contribute, approval, sign off, convention,
+    independent test, why, why this priority, reason, justification, source, clarification,
+    entity, dependency, conclusion, next step, implementation plan, implementation note,
+    acknowledgement, acknowledgment, contributing, how to contribute, convention,
     document convention, reading suggestion, document overview, document boundary, document scope, document
     structure, document control, document information, document purpose, faq, current state, pain point,
-    benefit, value proposition, tech stack, technology stack, test vector, input, depends on, related, traces
-    to, owner, impact, migration""",
+    benefit, value proposition, tech stack, technology stack, test vector, depends on, related, traces
+    to, impact, question, exclusion, content, licence, license""",
     "intro": """introduction, overview, summary, executive summary, abstract, purpose, about, scope, in scope,
-        assumption, product perspective, overall description, general description, preface, note, appendix,
-        architecture, system model, data model, operating environment, user documentation, product function,
-        technical consideration, design consideration""",
+    assumption, product perspective, overall description, general description, preface, note, appendix,
+    architecture, system model, data model, operating environment, user documentation, product function,
+    technical consideration, design consideration, task, approval, sign off, history, verification, migration,
+    input, owner, author, term, metric""",
 }
 _ZONE_OF = {name: zone for zone, names in _ZONES.items() for name in phrases(names)}
 # A heading that ends in one of these announces rules.
@@ -56,6 +56,10 @@ _RULE_NOUNS = words(
 # Where rules have ids, a list of features is only their summary.
 _FEATURE_NOUNS = words("function functionality capability feature")
 _ASIDE_NOUNS = words("reason goal objective benefit problem challenge example question persona term")
+_TOPICS = words(
+    """goal task approval history verification migration input owner author metric milestone timeline content
+    question license licence exclusion journey risk source audience entity roadmap step testing test"""
+)
 _RULE_PHRASES = phrases("edge case, error handling, business logic, quality attribute, system attribute")
 # Words that do not change what kind of section it is: "Key business goals".
 _QUALIFIERS = words(
@@ -94,6 +98,12 @@ def zone_of(title: str) -> Zone | None:
     if ":" in bare:
         return "rules" if _zone_of_name(bare.partition(":")[0]) == "rules" else None
     return "intro" if any(parts) and parts[0] else None
+
+
+def is_topic(title: str) -> bool:
+    """Whether a heading among requirements may name a part of the product: "Tasks", "Goals", "History"."""
+    names = re.findall(r"[a-z]+", title[:200].lower())
+    return any(_singular(name) in _TOPICS for name in names) and "non" not in names and "open" not in names
 
 
 def zone_of_lead(keys: list[str]) -> Zone | None:

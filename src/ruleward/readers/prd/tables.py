@@ -40,6 +40,7 @@ class Row(NamedTuple):
     skip: str = ""
     lead: str = ""
     tail: str = ""
+    stated: bool = False  # its field is the description
     opens: bool = False  # it gave the section its id
 
 
@@ -123,9 +124,7 @@ def _columns(grid: list[list[Inline]], among_rules: bool) -> _Columns:
             free.remove(found)
         return found
 
-    id_column = take(
-        *(index for index in free[:2] if _most(body[index], _holds_id) and not _refers(headers[index]))
-    )
+    id_column = take(*(index for index in free[:2] if _is_id_column(headers[index], body[index])))
     priority = take(
         *(
             index
@@ -190,8 +189,8 @@ def _text_column(
 def _is_form(grid: list[list[Inline]]) -> bool:
     """One requirement or use case, with a field on each row."""
     names = [_name(cells[0]) for cells in grid]
-    known = sum(name in FIELDS or bool(zone_of(name)) for name in names)
-    return known >= 2 and 2 * known >= len(names) - 1
+    known = sum(name in FIELDS or zone_of(name) == "steps" for name in names)
+    return known >= 2 and 3 * known >= len(names)
 
 
 def _fields(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: Scope) -> Iterator[Row]:
@@ -223,7 +222,7 @@ def _fields(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: 
                 _clean(name.plain),
             )
             inner.tag = heading_tag(name.plain)
-            yield Row(node, inner, value, (head.start, head.end))
+            yield Row(node, inner, value, (head.start, head.end), stated=role == "statement")
 
 
 def _skipped(node: Node, scope: Scope, reason: str) -> Row:
@@ -243,8 +242,10 @@ def _holds_priority(text: str) -> bool:
     return bool(as_tag(text)) and bool(re.search(r"(?i)\bp\d\b|must|should|could", text))
 
 
-def _refers(header: set[str]) -> bool:
-    return bool(header & {"related", "source", "parent", "traces", "depends"})
+def _is_id_column(header: set[str], column: list[str]) -> bool:
+    """Names in capitals, such as a record's fields, are ids only if the header says so."""
+    refers = header & {"related", "source", "parent", "traces", "depends"}
+    return not refers and _most(column, _holds_id) and ("id" in header or _most(column, _has_digit))
 
 
 def _is_setting(text: str) -> bool:
