@@ -142,17 +142,21 @@ def _of_contrast(probe: Probe, peers: Sequence[Probe], demand: Demand) -> Doubt 
     ]
     if right and not alike:
         return Doubt("the call differs from those that are asserted to be rejected")
-    test = probe.sight.link.test
-    for peer in alike:
-        other = peer.sight.link.test
-        same_setup = other.suite == test.suite and set(test.calls) <= set(other.calls)
-        if (
-            same_setup
-            and (other is not test or len(test.calls) == 1)
-            and peer.reading.value != probe.reading.value
-        ):
-            return None
-    return Doubt("its set-up may be what makes the difference", "likely") if right else None
+    if not right or any(_set_up_alike(probe, peer) for peer in alike):
+        return None
+    return Doubt("its set-up may be what makes the difference", "likely")
+
+
+def _set_up_alike(probe: Probe, peer: Probe) -> bool:
+    test, other = probe.sight.link.test, peer.sight.link.test
+    gap = abs(peer.reading.value - probe.reading.value)
+    further = abs(peer.reading.value - probe.limit.value) > abs(probe.reading.value - probe.limit.value)
+    if gap == 0:
+        return False
+    if (gap <= 1 and further) or (other is test and peer.sight.assertion.line == probe.sight.assertion.line):
+        return True  # the two sides of one boundary, or two rows of one table
+    steps = set(test.calls) - {assertion.aspect for assertion in test.assertions} - {probe.sight.call}
+    return other.suite == test.suite and (not steps if other is test else steps <= set(other.calls))
 
 
 def _of_outcome(probe: Probe, demand: Demand) -> Doubt | None:

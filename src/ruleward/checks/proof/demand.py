@@ -70,7 +70,7 @@ def demand_of(rule: Rule) -> Demand:
         verb,
         subject | {verb} if verb else subject,
         qualifiers - party - {verb},
-        party - subject - lexicon.EVERYONE,
+        party - lexicon.EVERYONE - (frozenset() if verb and not _is_passive(rule) else subject),
         content(f"{rule.actor} {rule.action} {rule.condition if rule.condition != 'always' else ''}"),
         limits,
         _is_exact(rule, limits),
@@ -197,6 +197,10 @@ def _nouns(
     )
     qualifiers = {stem(word) for word in rest if word not in spoken_for} - lexicon.BENIGN
     return frozenset(map(stem, named)), frozenset(qualifiers)
+
+
+def _is_passive(rule: Rule) -> bool:
+    return words(rule.action)[:1] in (("be",), ("is",), ("are",))
 
 
 def _party(rule: Rule, thresholds: list[Threshold]) -> frozenset[str]:

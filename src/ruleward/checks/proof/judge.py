@@ -105,8 +105,8 @@ def _contradiction(
             return _contradicted(
                 f"a test states and asserts the opposite of {rule.id}", evidence, fix, sight, rule
             )
-    for sight, what, given, doubt in differing:
-        if not doubt and sight.link in own:
+    for sight, what, given, reason in differing:
+        if not reason and sight.link in own:
             asserted = sight.assertion.expected
             evidence = [sight.evidence(f"asserted to be {asserted}"), quote_rule(rule, given)]
             fix = f"Assert {given}, or change {rule.id} if the {what} has changed."
