@@ -45,6 +45,7 @@ def test_types(statement, kind):
         ("COMPUTE DUE = (A * 0.10) + 9.99", "DUE = (A * 0.10) + 9.99"),
         ("COMPUTE A B = C ** 2 -1", "A = C ** 2 - 1; B = C ** 2 - 1"),
         ("COMPUTE A = FUNCTION MAX(B, -1) * LENGTH OF PLAN", "A = MAX(B, -1) * LENGTH OF PLAN"),
+        ("COMPUTE A = LENGTH(TRIM(PLAN)) B-AND 7", "A = LENGTH(TRIM(PLAN)) B-AND 7"),
         ("ADD A B TO C", "C = C + A + B"),
         ("ADD A TO B GIVING C", "C = A + B"),
         ("ADD A, B GIVING C", "C = A + B"),
@@ -230,6 +231,7 @@ def test_reachability_follows_perform_go_to_alter_and_falling_through():
         "MOVE A TO B\nFROBNICATE A\nADD 1 TO C.",
         "MOVE A TO B.\nFROBNICATE.\nADD 1 TO C.",
         "FROBNICATE A WITH B\nADD 1 TO C.",
+        "EXEC SQL FROB.\nADD 1 TO C.",
     ],
 )
 def test_an_unknown_statement_is_a_located_warning(text):

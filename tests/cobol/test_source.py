@@ -35,6 +35,7 @@ SAVED_AS = {
     "BOM": PLAIN.encode("utf-8-sig"),
     "UTF-16": PLAIN.encode("utf-16"),
     "Latin-1": (PLAIN + "      * tarif d'\xe9t\xe9 \x8d\n").encode("latin-1"),
+    "a NUL in a comment": PLAIN + "      * \0\n",
     "EUC-JP": (PLAIN + "      * 料金の計算\n").encode("euc_jp"),
     "EBCDIC cards": "".join(line.ljust(80) for line in LINES).encode("cp037"),
 }
@@ -63,6 +64,13 @@ def test_cards_directives_and_comment_entries_are_not_code():
 def test_a_directive_switches_the_format():
     program = read("       >>SOURCE FORMAT IS FREE\n" + SAVED_AS["free format"])
     assert (program.format, program.dialect, len(program.rules)) == ("free", "gnucobol", 2)
+
+
+def test_a_free_copybook_that_is_mostly_indented_keeps_its_long_lines():
+    items = "".join(f"        05 F{n} PIC X.\n" for n in range(9))
+    copybook = f"    01 REC.\n{items}{'        05 RATE':74}PIC V99.\n".encode()
+    (program,) = read_programs(source("ADD RATE TO DUE.", DATA + "    COPY R.").encode(), {"R": copybook}, {})
+    assert program.rules[0].reads[1].pic == "V99"
 
 
 def test_debug_lines_count_only_in_debugging_mode():
@@ -190,10 +198,6 @@ MORE = (
 
 
 @given(st.lists(st.sampled_from(WORDS + MORE.split() * 2), max_size=60))
-def test_any_run_of_words_is_read_or_refused_and_never_crashes(words):
-    try:
-        logic = read_logic(source("\n".join(["CONTINUE", *words])).encode(), includes={})
-    except Unreadable as refusal:
-        assert refusal.line and "END-EXEC" in refusal.cause
-    else:
-        assert len({rule.id for rule in logic.rules}) == len(logic.rules)
+def test_any_run_of_words_is_read(words):
+    logic = read_logic(source("\n".join(["CONTINUE", *words])).encode(), includes={})
+    assert len({rule.id for rule in logic.rules}) == len(logic.rules)

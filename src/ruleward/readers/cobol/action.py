@@ -23,7 +23,9 @@ def assigning(
     clause: str, rule_type: str, sources: list[Value], targets: list[Value], expression: str = ""
 ) -> Action:
     """Subscripts of a target are read, not written."""
-    reads = items_of(sources) + tuple(item for target in targets for item in target.items[1:])
-    return Action(
-        clause, rule_type, reads, tuple(item for each in targets for item in each.items[:1]), expression
-    )
+    reads = list(items_of(sources))
+    writes: list[Item] = []
+    for target in targets:
+        writes += target.items[:1]
+        reads += target.items[1:]
+    return Action(clause, rule_type, tuple(reads), tuple(writes), expression, expression)

@@ -107,7 +107,8 @@ def leave(verb: str, cursor: Cursor) -> Action:
         return Action("the program pauses for the operator")
     if verb == "EXIT" and what in _EXITS:
         return Action(_EXITS[what][1], leaves=_EXITS[what][0])
-    cursor.finish()
+    if not cursor.skip("AFTER"):  # CONTINUE AFTER 5 SECONDS
+        cursor.finish()
     return Action("")
 
 

@@ -150,6 +150,7 @@ def _directives(text: str) -> Iterator[_Directive]:
             except Unreadable as error:
                 raise Unreadable(error.cause, error.fix, text.count("\n", 0, at) + 1) from None
             # A period after END-EXEC ends the sentence; the one after COPY is the statement's own.
+            words.skip("SUPPRESS")
             words.skip("END-EXEC" if include else ".")
             at = words.end
             yield _Directive(verb, match.start(), at, member, replacements)

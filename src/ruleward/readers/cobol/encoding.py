@@ -13,6 +13,8 @@ _EBCDIC_SPACE = 0x40
 def decode_cobol(data: bytes) -> str:
     if len(data) > COBOL_BYTES:
         raise too_large(COBOL_BYTES)
+    if 0 < data.count(0) < len(data) // 100:  # LOW-VALUES that an editor let into a comment or a literal
+        data = data.replace(b"\0", b" ")
     other = None if data.isascii() or b"\0" in data[:512] else _legacy(data)
     try:
         text = decode(other.encode() if other else data, 4 * COBOL_BYTES)

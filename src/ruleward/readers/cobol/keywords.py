@@ -16,7 +16,11 @@ DIALECT_VERBS = words("""
     READY RECEIVE RESET ROLLBACK SEND SERVICE SUPPRESS TERMINATE TRANSFORM UNLOCK XML
 """)
 ARITHMETIC = words("ADD COMPUTE DIVIDE MULTIPLY SUBTRACT")
-TERMINATORS = frozenset(f"END-{verb}" for verb in VERBS | DIALECT_VERBS)
+_SCOPED = """
+    ACCEPT CALL DELETE DISPLAY EVALUATE EXEC IF INVOKE JSON PERFORM READ RECEIVE RETURN REWRITE SEARCH START
+    STRING UNSTRING WRITE XML
+"""
+TERMINATORS = frozenset(f"END-{verb}" for verb in words(_SCOPED) | ARITHMETIC)
 
 # Each conditional phrase, and the verbs that take it.
 PHRASES = {
@@ -61,7 +65,14 @@ CLASSES = {
 }
 SIGNS = {"POSITIVE": ">", "NEGATIVE": "<", "ZERO": "==", "ZEROS": "==", "ZEROES": "=="}
 RELATIONS = words("= > < >= <= <> EQUAL EQUALS GREATER LESS EXCEEDS UNEQUAL")
-OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷", "**": "^"}
+OPERATORS = {"+": "+", "-": "−", "*": "×", "/": "÷", "**": "^", "^": "^"} | {
+    name: name for name in ("B-AND", "B-OR", "B-XOR", "B-SHIFT-L", "B-SHIFT-R")
+}
+# Those that a REPOSITORY paragraph lets a program call without the word FUNCTION.
+INTRINSICS = words("""
+    ABS CHAR CONCATENATE DATE-OF-INTEGER INTEGER INTEGER-OF-DATE INTEGER-PART LENGTH LOWER-CASE MAX MIN MOD
+    NUMVAL NUMVAL-C ORD RANDOM REM REVERSE SQRT SUBSTITUTE SUM TEST-NUMVAL TEST-NUMVAL-C TRIM UPPER-CASE
+""")
 
 # Words inside statements that never name a data item.
 KEYWORDS = (
@@ -75,6 +86,7 @@ KEYWORDS = (
     VALUE VARYING WITH YYYYDDD YYYYMMDD POSITIVE NEGATIVE ENTRY THEN
     """)
     | RELATIONS
+    | OPERATORS.keys()
     | frozenset(CLASSES)
 )
 

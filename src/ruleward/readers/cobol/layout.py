@@ -1,6 +1,7 @@
 """Source format: from lines as written to bare code, line for line."""
 
 import re
+from itertools import dropwhile
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
@@ -14,6 +15,8 @@ _COMMENT_ENTRIES = ("AUTHOR", "INSTALLATION", "DATE-WRITTEN", "DATE-COMPILED", "
 _HEADER = re.compile(
     r"(?:ID|IDENTIFICATION|ENVIRONMENT|DATA|PROCEDURE)\s+DIVISION|(?:PROGRAM|FUNCTION)-ID", re.I
 )
+# A comment, or ASCII code that has no `*` and starts like no header, card, directive or listing control.
+_PLAIN = re.compile(r"[\w ]{6}(?:\*.*| ( *+(?!(?i:ID|PRO|FUN|EJE|SKI|TIT|CBL))\w[ -)+-~]*))", re.ASCII)
 _OPTIONS = re.compile(r"[\d\s]*(?:CBL|PROCESS)\s", re.I)
 _LISTING = re.compile(r"""(?:EJECT|SKIP[123]|TITLE\s+(?:'[^']*'|"[^"]*"))\s*\.?$""", re.I)
 _LIBRARIAN = re.compile(r"\s*(?:\+\+INCLUDE|-INC)\s+([\w#@$-]+)", re.I)
@@ -21,6 +24,7 @@ _FORMAT = re.compile(r"(?:>>\s*SOURCE|SOURCE-?FORMAT)\W+(?:FORMAT\s+)?(?:IS\s+)?
 _STARTS_LEFT = re.compile(
     r" {0,5}(?:\*>|\d\d {1,4}[A-Za-z]|(?i:IF|MOVE|ELSE|ADD|COPY|EXEC|END-IF) ?\b(?!  ))"
 )
+_FIXED_MARK = re.compile(r" {6}(?:\*(?!>)|[/-])|(?=.{0,5}\d)[\w*#@]{3}[\w*#@ ]{3}[ */-]")
 _LITERAL_OR_COMMENT = re.compile(r"""'[^']*'?|"[^"]*"?|\*>""")
 _TAG = re.compile(r"(?=.*\d)[A-Za-z\d#@$*]{1,8}|\S{7}[^\s.'\")]")
 
@@ -36,11 +40,12 @@ class Layout(NamedTuple):
 
 
 def read_layout(data: bytes) -> Layout:
-    lines = decode_cobol(data).split("\n")
-    if not lines[-1]:
-        lines.pop()
-    spaced = [line.expandtabs(8).replace("\xa0", " ").replace("\f", " ").rstrip() for line in lines]
-    reader = _Reader(_detect(spaced))
+    text = decode_cobol(data).removesuffix("\n")
+    lines = text.split("\n")
+    spaced = [
+        line.rstrip() for line in text.expandtabs(8).replace("\xa0", " ").replace("\f", " ").split("\n")
+    ]
+    reader = _Reader(_detect(spaced), _debugs(text))
     for line in spaced:
         reader.read(line)
     for number, pieces in reader.pieces.items():
@@ -56,9 +61,16 @@ def read_layout(data: bytes) -> Layout:
     )
 
 
+def _debugs(text: str) -> bool:
+    """WITH DEBUGGING MODE turns the lines marked D into code."""
+    upper = text.upper()
+    lines = (line for line in upper.split("\n") if "DEBUGGING MODE" in " ".join(line.split()))
+    return "DEBUGGING" in upper and any("*" not in line.partition("DEBUGGING")[0] for line in lines)
+
+
 def _detect(lines: list[str]) -> str:
     """Column 7 alone cannot tell: `    ADD` has a D there, and a fixed program may have no comment."""
-    written = [line for line in lines if line and not _OPTIONS.match(line)]
+    written = list(dropwhile(_OPTIONS.match, filter(None, lines)))
     head = written[:400]
     if any(len(line) - len(text := line.lstrip()) < 6 and _HEADER.match(text) for line in head):
         return "free"
@@ -66,9 +78,13 @@ def _detect(lines: list[str]) -> str:
         not line[:6].isdigit() and (line[6:7] not in _INDICATORS or bool(_STARTS_LEFT.match(line)))
         for line in head
     )
-    if misfits * 4 > len(head):
+    if misfits * 4 > len(head) or (misfits and not any(map(_FIXED_MARK.match, head))):
         return "free"
-    long = [at for at, line in enumerate(written) if len(line) > _MARGIN and line[6] not in "*/"]
+    long = [
+        at
+        for at, line in enumerate(written)
+        if len(line) > _MARGIN and line[6] not in "*/" and "*>" not in line[:_MARGIN]
+    ]
     spills = sum(_spills(written[at], written[at + 1] if at + 1 < len(written) else "") for at in long)
     return "variable" if spills * 2 >= len(long) > 0 else "fixed"
 
@@ -76,7 +92,7 @@ def _detect(lines: list[str]) -> str:
 def _spills(line: str, following: str) -> bool:
     """Whether code runs on past column 72, as against a tag or a remark that stands there."""
     code, rest = line[:_MARGIN], line[_MARGIN:]
-    if following[6:7] == "-" or "*>" in code or _TAG.fullmatch(rest):
+    if following[6:7] == "-" or _TAG.fullmatch(rest):
         return False
     if _open_quote(code[7:]):
         return True
@@ -84,7 +100,7 @@ def _spills(line: str, following: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, source_format: str) -> None:
+    def __init__(self, source_format: str, debugging: bool) -> None:
         self.format = self.first_format = source_format
         self.code: list[str] = []
         self.comments = 0
@@ -94,10 +110,18 @@ class _Reader:
         self.skipped: list[tuple[int, str]] = []
         self._last = 0  # the number of the last line that held code
         self._tail = ""  # the code of the line before, which a continuation carries on
-        self._identifying = self._debugging = False
+        self._identifying, self._debugging = False, debugging
         self._entry, self._entry_indent = "", 0
 
     def read(self, line: str) -> None:
+        # Nearly every line is plain code or a comment, and takes this short way.
+        if self.format == "fixed" and not self._identifying and (plain := _PLAIN.fullmatch(line, 0, _MARGIN)):
+            self.code.append(plain[1].rstrip() if plain[1] else "")
+            if plain[1]:
+                self._tail, self._last = self.code[-1], len(self.code)
+            else:
+                self.comments += 1
+            return
         self.code.append("")
         if not line or (not self._last and _OPTIONS.match(line)):
             return
@@ -132,7 +156,6 @@ class _Reader:
         if bare.startswith((">>", "$")):
             self._directive(bare)
         elif bare and not _LISTING.match(bare) and not self._is_comment_entry(text, bare):
-            self._debugging = self._debugging or ("DEBUGGING" in bare.upper() and " MODE" in bare.upper())
             self._keep(text)
 
     def _keep(self, text: str) -> None:

@@ -37,6 +37,8 @@ def _gaps(parsed: Parsed) -> Iterator[tuple[int, str]]:
     for note in parsed.notes:
         if note.code == "W-STATEMENT-UNKNOWN":
             yield note.line, f"`{note.detail}` is not understood"
+        elif note.code == "W-NO-STATEMENTS":
+            yield note.line, f"program {note.detail} has no statements"
         elif note.code == "W-COPY-UNRESOLVED" and note.line > procedure and parsed.found.statements:
             yield note.line, f"copybook {note.detail} is not found, so its statements are unknown"
 
@@ -98,7 +100,7 @@ class _Projection:
         if plumbing:
             return logic
         return logic._replace(
-            when=draft.path.words(),
+            when=draft.path.words,
             steps=outcome,
             bases=bases,
             parent=parent[0],

@@ -46,7 +46,7 @@ def set_items(verb: str, cursor: Cursor) -> Action:
         sign, change = ("+", "increased") if direction == "UP" else ("-", "decreased")
         expression = "; ".join(f"{each.text} = {each.text} {sign} {step.text}" for each in targets)
         clause = f"{_subject(targets)} {change} by {step.words}"
-        return assigning(clause, "MAPPING", [*targets, step], targets, expression)._replace(logic=expression)
+        return assigning(clause, "MAPPING", [*targets, step], targets, expression)
     cursor.expect("TO")
     if truth := cursor.skip("TRUE", "FALSE"):
         cursor.finish()
@@ -111,6 +111,8 @@ def inspect(verb: str, cursor: Cursor) -> Action:
 
 
 def accept(verb: str, cursor: Cursor) -> Action:
+    if cursor.skip("OMITTED"):
+        return Action("the program waits for a key")
     target = cursor.operand()
     origin = cursor.take() if cursor.skip("FROM") else ""
     clause = f"set to {_CLOCK[origin]}" if origin in _CLOCK else f"read from {origin or 'the input'}"
@@ -125,13 +127,12 @@ def _set_conditions(targets: list[Value], truth: str, cursor: Cursor) -> Action:
     expression = "; ".join(f"{target.text} = {truth}" for target in targets)
     action = assigning(f"it is recorded that {said}", "FLAG-MUTATION", [], targets, expression)
     holders = tuple(item.parent for item in action.writes if item.parent and item.parent.name != "FILLER")
-    return action._replace(writes=action.writes + holders, logic=expression)
+    return action._replace(writes=action.writes + holders)
 
 
 def _set_to(source: Value, targets: list[Value], rule_type: str) -> Action:
     expression = "; ".join(f"{target.text} = {source.text}" for target in targets)
-    action = assigning(f"{_subject(targets)} set to {source.words}", rule_type, [source], targets, expression)
-    return action._replace(logic=expression)
+    return assigning(f"{_subject(targets)} set to {source.words}", rule_type, [source], targets, expression)
 
 
 def _subject(targets: list[Value]) -> str:

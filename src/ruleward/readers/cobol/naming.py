@@ -1,5 +1,7 @@
 """What the names that programmers choose say about an item's job."""
 
+from functools import lru_cache
+
 from ruleward.readers.cobol.data import Item
 from ruleward.readers.cobol.keywords import words
 
@@ -42,5 +44,6 @@ def marks_end_of_input(item: Item) -> bool:
     return "EOF" in name.split("-") or "NO-MORE-REC" in name
 
 
+@lru_cache(maxsize=8192)
 def _says(name: str, table: frozenset[str]) -> bool:
     return not table.isdisjoint(name.replace("_", "-").split("-"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ruleward.readers.cobol.data import Data, Item
-from ruleward.readers.cobol.keywords import FIGURATIVES, KEYWORDS, OPERATORS
+from ruleward.readers.cobol.keywords import FIGURATIVES, INTRINSICS, KEYWORDS, OPERATORS
 from ruleward.readers.cobol.tokens import is_name, is_number, is_text, spell
 
 _FUNCTION_DEPTH = 6  # arguments nested deeper are quoted as written
@@ -58,8 +58,10 @@ class Cursor:
         self.at = 0
 
     def peek(self, ahead: int = 0) -> str:
-        at = self.at + ahead
-        return self.words[at] if at < len(self.words) else ""
+        try:
+            return self.words[self.at + ahead]
+        except IndexError:
+            return ""
 
     def take(self) -> str:
         word = self.peek()
@@ -82,11 +84,14 @@ class Cursor:
 
     def at_operand(self) -> bool:
         word = self.peek()
+        if word in self.scope.data.items:
+            return True
         if word in KEYWORDS:
             following = self.peek(1)
-            repeated = word == "ALL" and (is_text(following) or following in FIGURATIVES)
-            return repeated or word in self.scope.data.items
-        return is_name(word) or is_text(word) or is_number(word)
+            return word == "ALL" and (
+                is_text(following) or following in FIGURATIVES or following in self.scope.data.items
+            )
+        return bool(word) and (is_name(word) or is_text(word) or is_number(word))
 
     def operands(self) -> list[Value]:
         found = [self.operand()]
@@ -110,18 +115,18 @@ class Cursor:
         if not self.at_operand():
             raise NotUnderstood
         word = self.take()
-        if word in FIGURATIVES:
+        if word in self.scope.data.items:
+            return self._identifier(word)
+        if word in FIGURATIVES and self.peek() != "&":
             return Value(*FIGURATIVES[word])
-        if not is_name(word):
-            while self.skip("&"):
-                word += " & " + self.take()
-            return Value(word, word)
+        if word in FIGURATIVES or not is_name(word):
+            return self._literal(word)
         if word == "ALL":
             word = self.take()
             return Value(*FIGURATIVES[word]) if word in FIGURATIVES else Value(f"ALL {word}", f"all {word}")
-        if word == "FUNCTION":
-            return self._function(self.take())
-        if word in ("LENGTH", "ADDRESS") and word not in self.scope.data.items:
+        if word == "FUNCTION" or (word in INTRINSICS and self.peek() == "("):
+            return self._function(self.take() if word == "FUNCTION" else word)
+        if word in ("LENGTH", "ADDRESS"):
             self.skip("OF")
             of = self._identifier(self.take())
             return Value(f"{word} OF {of.text}", f"the {word.lower()} of {of.words}", of.items, "function")
@@ -155,6 +160,14 @@ class Cursor:
             return value
         text, words = map("".join, zip(*pieces, strict=True))
         return Value(text, words, tuple(items), "expression")
+
+    def _literal(self, word: str) -> Value:
+        parts = [word]
+        while self.peek() == "&" or (is_text(word) and self.peek() == "-" and is_text(self.peek(1))):
+            self.take()
+            parts.append(self.take())
+        text = " & ".join(parts)
+        return Value(text, text)
 
     def _operator(self, listed: bool) -> str:
         word = self.peek()
@@ -238,7 +251,7 @@ class Cursor:
 
 
 def items_of(values: Iterable[Value]) -> tuple[Item, ...]:
-    return tuple(item for value in values for item in value.items)
+    return tuple([item for value in values for item in value.items])
 
 
 def _grouped(value: Value, position: int, following: str) -> str:

@@ -12,7 +12,7 @@ from ruleward.readers.cobol.copying import Expansion, expand
 from ruleward.readers.cobol.data import Data, read_data
 from ruleward.readers.cobol.drafts import Collected
 from ruleward.readers.cobol.flow import reachable
-from ruleward.readers.cobol.keywords import DATA_CLAUSES, VERBS
+from ruleward.readers.cobol.keywords import ARITHMETIC, DATA_CLAUSES, VERBS
 from ruleward.readers.cobol.numbering import paragraph_names
 from ruleward.readers.cobol.operands import Scope
 from ruleward.readers.cobol.statements import Block, read_procedure
@@ -52,7 +52,7 @@ def parse(data: bytes, includes: Mapping[str, bytes], glossary: Mapping[str, str
     source = expand(data, includes)
     tokens = tokenize(source.chunks)
     spans = list(_spans(tokens))
-    if not spans and not source.copies and not _is_fragment(tokens.words):
+    if not spans and not source.copies and not _is_fragment(tokens):
         fix = "Give a COBOL program, or list the file under `exclude` in ruleward.yaml."
         raise Unreadable("the text is not COBOL: it has no PROGRAM-ID, PROCEDURE DIVISION or data items", fix)
     complete = all(
@@ -117,9 +117,12 @@ def _spans(tokens: Tokens) -> Iterator[_Span]:
             )
 
 
-def _is_fragment(words: list[str]) -> bool:
+def _is_fragment(tokens: Tokens) -> bool:
     """Whether text with no program in it starts as a copybook would: prose soon runs out of COBOL's words."""
-    head = words[:40]
+    head = tokens.words[:40]
+    starts = dict(zip(reversed(tokens.places[:40]), reversed(head), strict=True)).values()
+    if "TO" in head and sum(word in ARITHMETIC or word == "MOVE" for word in starts) * 2 >= len(starts):
+        return True
     known = sum(
         word in _FRAGMENT_WORDS or word.startswith("PIC ") or ("-" in word and is_name(word)) for word in head
     )

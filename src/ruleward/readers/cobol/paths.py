@@ -19,15 +19,10 @@ class Path(NamedTuple):
     unspoken: int = 0
     tests: tuple[Predicate, ...] = ()  # those same conditions
     digest: str = ""
+    words: str = ""
 
     def trigger(self) -> Trigger | None:
         return Trigger(self.head, self.arm.text, self.priority, self.exact.text) if self.head else None
-
-    def words(self) -> str:
-        if not self.unspoken:
-            return join_words("and", list(dict.fromkeys(self.spoken))).text
-        outer = f"{self.unspoken} outer conditions hold" if self.unspoken > 1 else "an outer condition holds"
-        return join_words("and", [Text(outer), *dict.fromkeys(self.spoken)]).text
 
 
 class Paths:
@@ -36,17 +31,21 @@ class Paths:
     def __init__(self) -> None:
         self.named: dict[str, str] = {}
 
-    def extend(self, path: Path, test: Predicate, head: str, priority: int | None = None) -> Path:
-        logic = digest(path.digest, test.yes.exact.text)
+    def extend(
+        self, path: Path, test: Predicate, head: str, priority: int | None = None, said: bool = True
+    ) -> Path:
+        spoken = (*path.spoken, self._brief(test.yes.words)) if said else path.spoken
+        unspoken = path.unspoken + (len(spoken) > _SPOKEN)
         return Path(
             head,
             priority,
             self._and(path.arm, test.yes.code),
             self._and(path.exact, test.yes.exact),
-            (*path.spoken, self._brief(test.yes.words))[-_SPOKEN:],
-            path.unspoken + (len(path.spoken) == _SPOKEN),
+            spoken[-_SPOKEN:],
+            unspoken,
             (*path.tests, test)[-_SPOKEN:],
-            logic,
+            digest(path.digest, test.yes.exact.text),
+            _words(spoken[-_SPOKEN:], unspoken),
         )
 
     def shorten(self, test: Predicate) -> Predicate:
@@ -116,3 +115,12 @@ class Arms:
         self._folded = self._paths.shorten(join("||", [self._folded, *fresh] if self._folded else fresh))
         self._count = len(self._earlier)
         return self._folded
+
+
+def _words(spoken: tuple[Text, ...], unspoken: int) -> str:
+    parts = list(dict.fromkeys(spoken))
+    if unspoken:
+        parts.insert(
+            0, Text(f"{unspoken} outer conditions hold" if unspoken > 1 else "an outer condition holds")
+        )
+    return parts[0].text if len(parts) == 1 else join_words("and", parts).text

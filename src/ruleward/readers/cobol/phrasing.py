@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ruleward.readers.cobol.keywords import words
 
@@ -50,6 +51,7 @@ def sentence(text: str) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
+@lru_cache(maxsize=1024)
 def meaning(name: str, display: str | None) -> tuple[str, str]:
     """What an 88-level says when it holds and when it does not, from its display name or its own."""
     parts = display.split() if display and display.strip() else _plain(name)
@@ -78,6 +80,7 @@ def expanded(picture: str) -> str:
     return _REPEAT.sub(lambda repeat: repeat[1] * int(repeat[2]), picture)
 
 
+@lru_cache(maxsize=256)
 def scale(picture: str) -> int | None:
     """The decimal places of a numeric picture."""
     full = expanded(picture)

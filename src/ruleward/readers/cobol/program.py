@@ -83,10 +83,8 @@ def _paragraph(parsed: Parsed, at: int) -> Paragraph:
 def _statement(draft: Draft) -> str:
     clause = draft.action.clause
     if "; otherwise " in clause and draft.outer.spoken:  # "otherwise" answers the IF's own condition alone
-        return sentence(
-            f"{draft.preface}when {draft.outer.words()}: if {draft.path.spoken[-1].text}, {clause}"
-        )
-    return sentence(f"{draft.preface}when {draft.path.words()}, {clause}" if draft.path.spoken else clause)
+        return sentence(f"{draft.preface}when {draft.outer.words}: if {draft.path.spoken[-1].text}, {clause}")
+    return sentence(f"{draft.preface}when {draft.path.words}, {clause}" if draft.path.spoken else clause)
 
 
 def _end_line(parsed: Parsed, member: str, line: int) -> int:
@@ -107,11 +105,11 @@ class _Lifter:
         self.ids[draft] = self.numbering.next("BR", paragraph)
         if draft.group and draft.group not in self.groups:
             self.groups[draft.group] = self.numbering.next("G", paragraph)
-        reads = self._fields((*(item for test in draft.path.tests for item in test.items), *action.reads))
-        writes = self._fields((*action.writes, *(item for _, step in draft.steps for item in step.writes)))
+        reads = self._fields([*[item for test in draft.path.tests for item in test.items], *action.reads])
+        writes = self._fields([*action.writes, *[item for _, step in draft.steps for item in step.writes]])
         statement = _statement(draft)
         glossary = parsed.scope.glossary
-        terms = dict.fromkeys(glossary[field.name] for field in reads + writes if field.name in glossary)
+        terms = {glossary[field.name]: None for field in reads + writes if field.name in glossary}
         line, end_line, copied, snippet, code = self._citation(draft)
         return LiftedRule(
             id=self.ids[draft],
@@ -137,10 +135,10 @@ class _Lifter:
             row=draft.row,
         )
 
-    def _fields(self, items: tuple[Item, ...]) -> tuple[Field, ...]:
+    def _fields(self, items: list[Item]) -> tuple[Field, ...]:
         known = self.fields
         return tuple(
-            known.get(item) or known.setdefault(item, item.describe()) for item in dict.fromkeys(items)
+            [known.get(item) or known.setdefault(item, item.describe()) for item in dict.fromkeys(items)]
         )
 
     def _citation(self, draft: Draft) -> tuple[int, int, Copied | None, str, tuple[str, ...]]:

@@ -46,7 +46,7 @@ class TextWords:
 
     def replacements(self) -> list[Replacement]:
         found = []
-        while self.peek() not in (".", ""):
+        while self.peek() not in (".", "SUPPRESS", ""):
             part = self.skip("LEADING", "TRAILING")
             old = self._operand()
             if not self.skip("BY"):

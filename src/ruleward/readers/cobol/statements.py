@@ -25,6 +25,7 @@ _PHRASE_STARTS = frozenset(["NOT", "ON", "AT", "SIZE", "NO", "WITH", *PHRASE_WOR
 _LOOP_WORDS = ("UNTIL", "VARYING", "WITH", "TEST", "FOREVER")
 _OPERAND_FOLLOWS = KEYWORDS | {*OPERATORS, "(", "&", ":", "FUNCTION"}
 _OPERAND_STARTS = KEYWORDS | {*FIGURATIVES, "FUNCTION", "LENGTH", "ADDRESS", "DFHRESP", "DFHVALUE"}
+_NOT_VERBS = (("TO", "ENTRY"), ("UNTIL", "EXIT"))
 # Verbs whose first operand may itself be a verb: EXIT PERFORM, XML GENERATE.
 _TWO_WORDS = {"EXIT": "PERFORM", "XML": "GENERATE", "JSON": "GENERATE"}
 
@@ -130,7 +131,12 @@ class _Parser:
     def _is_lone_verb(self, word: str) -> bool:
         """Where paragraphs start in area A, an indented name that nothing refers to is an unknown statement."""
         latest = self.blocks[-1]
-        return bool(latest.name) and self.places[latest.first].indent < _AREA_A and self._uses[word] == 1
+        return (
+            word.isalpha()
+            and bool(latest.name)
+            and self.places[latest.first].indent < _AREA_A
+            and self._uses[word] == 1
+        )
 
     @cached_property
     def _uses(self) -> Counter[str]:
@@ -154,6 +160,8 @@ class _Parser:
             self._close(len(self.open) - 1)
         first = self.at
         self.at += 1
+        if verb == "EXEC" and self._ahead("END-EXEC") is None:
+            verb = UNKNOWN
         words = self._operands(verb, first)
         statement = Statement(verb, words, first, self.at - 1, self.at - 1)
         (self.open[-1].branches[-1].body if self.open else self.sentence).append(statement)
@@ -166,29 +174,27 @@ class _Parser:
 
     def _operands(self, verb: str, first: int) -> list[str]:
         if verb in ("EXEC", "USE"):
-            return self._until("END-EXEC" if verb == "EXEC" else ".")
+            end = self._ahead("END-EXEC" if verb == "EXEC" else ".") or self.at
+            self.at = end + (verb == "EXEC")
+            return self.words[first + 1 : end]
         if verb == "NEXT" or (_TWO_WORDS.get(verb) == self._peek(0) and not self._starts_line(self.at)):
             self.at += 1
         self._skip_operands(verb)
         words = self.words[first + (verb != UNKNOWN) : self.at]
         return words[:-1] if words[-1:] == ["THEN"] else words
 
-    def _until(self, closer: str) -> list[str]:
-        start = self.at
-        while self.at < self.end and self.words[self.at] not in (closer, "EXEC"):
-            self.at += 1
-        if closer == ".":
-            return self.words[start : self.at]
-        if self._peek(0) != closer:
-            raise Unreadable("EXEC has no END-EXEC", "Close the block.", self.places[start - 1].line)
-        self.at += 1
-        return self.words[start : self.at - 1]
+    def _ahead(self, closer: str) -> int | None:
+        """Where the closing token is, if it comes before the next EXEC or USE."""
+        at = self.at
+        while at < self.end and self.words[at] not in (closer, "EXEC", "USE" if closer == "." else ""):
+            at += 1
+        return at if at < self.end and self.words[at] == closer else None
 
     def _skip_operands(self, verb: str) -> None:
         words, places, start = self.words, self.places, self.at
         while self.at < self.end:
             word = words[self.at]
-            if word in self.stops and not (word == "ENTRY" and words[self.at - 1] == "TO"):
+            if word in self.stops and (words[self.at - 1], word) not in _NOT_VERBS:
                 return
             if (word == "NEXT" and self._peek(1) == "SENTENCE") or (
                 word in _PHRASE_STARTS and self._phrase()

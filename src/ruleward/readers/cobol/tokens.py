@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ruleward.readers.cobol.copying import Chunk
@@ -33,23 +33,20 @@ def tokenize(chunks: list[Chunk]) -> Tokens:
     words: list[str] = []
     places: list[Place] = []
     embedded = False
+    seen: dict[str, list[str]] = {}  # half the lines of a program repeat an earlier one
     for text, first, member, copied_at in chunks:
         for number, line in enumerate(text.split("\n"), first):
-            if not line:
+            if not (code := line.strip()):
                 continue
-            place = Place(copied_at or number, member, number, len(line) - len(line.lstrip()))
+            place = Place(copied_at or number, member, number, line.find(code[0]))
             if words and (words[-1] in _PICTURE or words[-1] == "PIC IS"):  # the picture is on this line
-                line = "PIC " + line
+                code = "PIC " + code
                 del words[-1], places[-1]
-            upper = line.upper()
-            if embedded or "EXEC" in upper:
-                found, embedded = _embedded(_normal(pattern.findall(line), comma), embedded)
-            elif comma or "'" in line or '"' in line or "," in line or ";" in line:
-                found = [word for word in _normal(pattern.findall(line), comma) if word not in ",;"]
-            else:
-                found = pattern.findall(upper)
-            if "PIC" in upper:
-                found = [_picture(word) if word.startswith("PIC") else word for word in found]
+            found = None if embedded else seen.get(code)
+            if found is None and (embedded or "EXEC" in code.upper()):
+                found, embedded = _embedded(_normal(pattern.findall(code), comma), embedded)
+            elif found is None:
+                found = seen[code] = _line(code, pattern, comma)
             words += found
             places += [place] * len(found)
     return Tokens(words, places)
@@ -63,6 +60,7 @@ def is_number(word: str) -> bool:
     return word[-1:].isdigit() and (word.isdigit() or word[0] in "+-." or "." in word) and " " not in word
 
 
+@lru_cache(maxsize=8192)
 def is_name(word: str) -> bool:
     return (
         (word[:1].isalnum() or word[:1] in ("#", "@", "$", "_")) and not is_text(word) and not is_number(word)
@@ -84,7 +82,16 @@ def spell(words: Iterable[str]) -> str:
 def _pattern(point: str) -> re.Pattern[str]:
     picture = r"PIC(?:TURE)?\s+(?:IS\s+)?\S+?(?=[.,;]?(?:\s|$))"
     number = rf"(?:(?<![\w)])[+-])?\d*+{point}\d++(?:E[+-]?\d+)?(?![\w]|-[A-Z])|(?<![\w)])[+-]\d++(?!\w)"
-    return re.compile(rf"(?=\S)(?:{picture}|{_LITERAL}|{number}|{_WORD}|\*\*|[<>]=|<>|--|\S)", re.I)
+    return re.compile(rf"\s*+({picture}|{_LITERAL}|{number}|{_WORD}|\*\*|[<>]=|<>|--|\S)", re.I)
+
+
+def _line(code: str, pattern: re.Pattern[str], comma: bool) -> list[str]:
+    upper = code.upper()
+    if "'" in code or '"' in code or "," in code or ";" in code:
+        found = [word for word in _normal(pattern.findall(code), comma) if word not in ",;"]
+    else:
+        found = pattern.findall(upper)
+    return [_picture(word) if word[:3] == "PIC" else word for word in found] if "PIC" in upper else found
 
 
 def _normal(found: list[str], comma: bool) -> list[str]:
@@ -95,7 +102,7 @@ def _normal(found: list[str], comma: bool) -> list[str]:
 
 
 def _literal(word: str) -> str:
-    at = next(at for at, char in enumerate(word) if char in "'\"")
+    at = 0 if word[0] in "'\"" else next(at for at, char in enumerate(word) if char in "'\"")
     quote = word[at]
     body = word[at + 1 :].removesuffix(quote).replace(quote * 2, quote).replace("'", "''")
     return f"{word[:at].upper()}'{body}'"

@@ -90,7 +90,7 @@ class _Walker:
             if test is ALWAYS:
                 return context._replace(live=False)
             path = self.paths.extend(path, negate(test), path.head or "IF", path.priority)
-        return context._replace(path=path)
+        return context._replace(path=path) if escapes else context
 
     def _compound(self, statement: Statement, context: _Context) -> _Step:
         if statement.verb in ("IF", "EVALUATE"):
@@ -169,7 +169,7 @@ class _Walker:
             draft.group = group
             results.append((yield from self._branch(branch, draft, draft.path, whole, context)))
             draft.action = draft.action._replace(clause=outcomes.summary(results[-1].steps))
-            draft.row = table.row(branch, context.path.words(), draft.action.clause)
+            draft.row = table.row(branch, context.path.words, draft.action.clause)
         self._tie_to_sql(drafts, last_sql)
         complete = any(branch.label == "OTHER" for branch in statement.branches)
         if complete:
@@ -221,11 +221,10 @@ class _Walker:
         if perform.until:
             self.out.branches += 1 + statement.words.count("AND") + statement.words.count("OR")
             if perform.tests_first:
-                path = self.paths.extend(context.path, negate(perform.until), f"PERFORM {perform.kind}")
-                if any(
-                    map(marks_end_of_input, perform.until.items)
-                ):  # that input remains goes without saying
-                    path = path._replace(spoken=context.path.spoken, unspoken=context.path.unspoken)
+                said = not any(map(marks_end_of_input, perform.until.items))  # that goes without saying
+                path = self.paths.extend(
+                    context.path, negate(perform.until), f"PERFORM {perform.kind}", said=said
+                )
                 inside = inside._replace(path=path)
         if not statement.branches:
             return Outcome([action._replace(logic=f"PERFORM {action.expression}") if draft else action], {})
@@ -238,7 +237,7 @@ class _Walker:
 
     def _branch(self, branch: Branch, draft: Draft, path: Path, test: Predicate, context: _Context) -> _Step:
         inner = yield from self._sequence(
-            branch.body, context._replace(path=path, parent=draft, branch=branch.label)
+            branch.body, _Context(path, draft, branch.label, context.depth, context.live)
         )
         draft.steps += [(branch.label, step) for step in inner.steps]
         return outcomes.under(test, inner, self.paths)
