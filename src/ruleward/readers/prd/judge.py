@@ -99,6 +99,15 @@ def judge(
 def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> Verdict:
     scope, cue = passage.scope, _CUES[found.cue]
     weight, needed = _weight(passage, sentence, found), _needed(passage, style)
+    raw = passage.inline.raw.strip("*_ .")
+    if (
+        cue.weight < _STRONG
+        and raw[:1] == "["
+        and raw[-1] == ")"
+        and raw.count("](") == 1
+        and " " not in raw.partition("](")[2]
+    ):
+        return Verdict(False, "it is only a link")
     if weight >= needed:
         placed = scope.zone in ("rules", "features") and cue.weight < _STRONG
         reason = cue.reason + (f', under "{scope.cause}"' if placed else "")
@@ -181,6 +190,7 @@ def _system_acts(found: Obligation, style: Style) -> bool:
     if (
         subject in lexicon.SYSTEM_NAMES
         or (found.cue == "conditional" and subject)
+        or " → " in found.normalized
         or (": " in found.normalized and found.cue != "command")
     ):
         return True

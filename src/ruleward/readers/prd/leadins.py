@@ -1,5 +1,6 @@
 """How a list relates to the sentence that introduces it."""
 
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from ruleward.readers.prd import lexicon
@@ -19,6 +20,11 @@ from ruleward.readers.prd.sections import Zone, zone_of_lead
 _POINTERS = frozenset(("following", "follows", "below", "these"))
 _CONDITION_WORDS = frozenset(("if", "unless", "when", "whenever", "until"))
 _EXAMPLES = frozenset(("example", "examples", "instance", "e.g"))
+_FORBIDDING = frozenset(("never", "forbidden", "prohibited", "disallowed", "cannot", "don'ts"))
+_NEGATED = {
+    *product(("must", "shall", "should", "may", "do"), ["not"]),
+    *product(["not"], ("allowed", "permitted")),
+}
 _MOST_VALUES = 200
 
 
@@ -76,7 +82,9 @@ def shape(block: Block) -> Shape:
     introduces = modal is None or not _POINTERS.isdisjoint(run.keys) or len(run) < 8
     # The items of "The system MUST do the following:" have that MUST.
     return Shape(
-        lead=f"{run}:" if introduces and modal and modal.rank > 1 else "", introduces=introduces, zone=zone
+        lead=f"{run}:" if introduces and ((modal and modal.rank > 1) or _forbids(run)) else "",
+        introduces=introduces,
+        zone=zone,
     )
 
 
@@ -103,6 +111,16 @@ def condition(block: Block) -> str:
         len(run) > 1 and run.keys[0] in lexicon.CONDITIONS and not any(w.endswith(",") for w in run.written)
     )
     return f"{run}," if plain and block.text.endswith(":") and not main_modal(run, find_modals(run)) else ""
+
+
+def title_lead(block: Block) -> str:
+    """The items under "Not allowed" would say the opposite without it."""
+    run = split_words(block.text)
+    return condition(block) or (f"{run}:" if len(run) < 8 and not block.head.id and _forbids(run) else "")
+
+
+def _forbids(run: Words) -> bool:
+    return not _FORBIDDING.isdisjoint(run.keys) or any(pair in _NEGATED for pair in pairwise(run.keys))
 
 
 def _is_behaviour(line: Words) -> bool:

@@ -118,12 +118,14 @@ class _Walk:
         zone = None if self._among_rules(scope) and is_topic(block.text) else zone_of(block.text)
         if block is self.title:
             zone = _title_zone(zone, block.text)
+        elif zone == "closed" and block.node.level == 1 and "history" in block.text.lower():
+            zone = "intro"  # many templates go on with lower headings after "# Revision History"
         scope.enter(zone or ("plain" if scope.zone == "intro" else None), scope.title)
         scope.tag = scope.tag or heading_tag(block.text)
         if block is not self.title:
             _open_rule(scope)
         self.found.append(self._passage(block, "heading", scope))
-        self.siblings(block.children, scope)
+        self.siblings(block.children, scope, leadins.title_lead(block))
 
     def _among_rules(self, scope: Scope) -> bool:
         """Under a heading of rules; not under the document's title, nor under one requirement's."""
@@ -146,7 +148,7 @@ class _Walk:
         form: Form = "item" if block.kind == "item" or head.id else "text"
         passage = self._add(block, form, scope)._replace(
             start=head.after_label if role == "statement" else head.start,
-            lead=leadins.lead_for(block, lead),
+            lead=leadins.lead_for(block, lead) if block.kind == "item" else "",
             values=shape.values,
             introduces=shape.introduces,
             gap=head.gap,
@@ -167,7 +169,7 @@ class _Walk:
         scope.tag = scope.tag or heading_tag(block.text)
         _open_rule(scope)
         self._add(block, "title", scope)
-        self.siblings(block.children, scope, leadins.condition(block))
+        self.siblings(block.children, scope, leadins.title_lead(block))
 
     def _table(self, block: Block, scope: Scope, outer: Scope) -> None:
         from ruleward.readers.prd import tables  # many documents have none, and a hook counts milliseconds

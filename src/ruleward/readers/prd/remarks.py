@@ -10,17 +10,20 @@ QUESTION, STORY, ABOUT_DOCUMENT = "it is a question", "it is a user story", "it 
 
 _DOCUMENT_NOUNS = words("document section chapter prd srs spec specification appendix readme rfc")
 _PART_NOUNS = words("requirement requirements rule rules criteria stories assumptions")
-_PART_QUALIFIERS = words("this these the following each every all new functional non-functional business")
+_PART_QUALIFIERS = words(
+    "this these the following each every all new functional non-functional business user"
+)
 _TEXT_NOUNS = _DOCUMENT_NOUNS | {"file", "page", "case", "feature"}
 _DESCRIBING = words("describes defines specifies outlines captures covers owns explains documents lists")
 _ASPECTS = words("purpose goal scope aim rest remainder")
 _BOILERPLATE = ("rfc 2119", "rfc2119", "rfc-2119", "bcp 14", "are to be interpreted as")
 _AUTHORS = words("we i let's we'll we're we've")
-_EXAMPLE, _PAST = "it is an example", "it is about the past"
+_EXAMPLE, _PAST, _POINTER = "it is an example", "it is about the past", "it refers to something else"
+_CITATIONS = r"(?:[\w ]{1,30}: ?)?[A-Z]{1,6}(?:-[A-Z]+)*-\d[\w.]*(?:,| ·|$| through | \(| Scenario)"  # "Rules: BR-1, BR-2"
 _ASIDES = {
     _EXAMPLE: "for example, for instance, e.g, example, examples, imagine, suppose",
     _PAST: "previously, historically, originally, in the past, formerly",
-    "it refers to something else": "see, refer to, please, consider, more on, more information, more details",
+    _POINTER: "see, refer to, please, consider, more on, more information, more details",
     "it gives a reason": """this ensures, this allows, this means, this helps, this prevents, this enables,
         this avoids, this makes, this keeps, this is because, this way, this is why, this is to, because""",
 }
@@ -31,6 +34,7 @@ _ANYWHERE = {
 }
 _ASSUMING = ("assumes that", "assume that", "are assumed", "is assumed")
 _POSSIBILITIES = words("vary depend seem differ wish want happen occur arise or")
+_WISHES = (" i want", " i need", " i would", " i'd ", " i can", " i should", " i may", "so that i ")
 _STEPS = words("given then and but")
 
 
@@ -45,11 +49,13 @@ def remark(sentence: str, found: Obligation) -> str:
         return ""
     if any(phrase in lower for phrase in _ASSUMING):
         return "it is an assumption"
-    if lower.startswith(("as a ", "as an ", "so that ", "i want ")) and " i " in f" {lower}":
+    if lower.startswith(("as ", "so that ", "i want ")) and any(wish in f" {lower}" for wish in _WISHES):
         return STORY
     opening = _opening(lower)
     if found.cue == "obligation":
         return opening if opening in (_EXAMPLE, _PAST) else ""
+    if not found.modal and re.match(_CITATIONS, sentence):
+        return _POINTER
     return opening or _doubt(lower, found)
 
 

@@ -17,7 +17,7 @@ _ZONES: dict[Zone, str] = {
     improvement, future requirement, future scope, future feature, future extension, future phase, future
     plan, future version, future release, future iteration, roadmap, won't have, wont have, will not have,
     removed requirement, renamed requirement, changelog, change log, revision history, version history,
-    document history, change history, table of content, toc, traceability, traceability matrix, coverage map,
+    document history, change history, traceability, traceability matrix, coverage map,
     coverage matrix, test coverage, alternative considered, rejected alternative, review checklist, acceptance
     checklist, execution status, execution flow, quick guideline, to be determined list, copyright""",
     "steps": """scenario, acceptance scenario, given when then, gherkin, flow, main flow, basic flow, normal
@@ -40,11 +40,11 @@ _ZONES: dict[Zone, str] = {
     structure, document control, document information, document purpose, faq, current state, pain point,
     benefit, value proposition, tech stack, technology stack, test vector, depends on, related, traces
     to, impact, question, exclusion, content, licence, license""",
-    "intro": """introduction, overview, summary, executive summary, abstract, purpose, about, scope, in scope,
-    assumption, product perspective, overall description, general description, preface, note, appendix,
-    architecture, system model, data model, operating environment, user documentation, product function,
-    technical consideration, design consideration, task, approval, sign off, history, verification, migration,
-    input, owner, author, term, metric""",
+    "intro": """introduction, table of content, toc, overview, summary, executive summary, abstract, purpose,
+    about, scope, in scope, assumption, product perspective, overall description, general description,
+    preface, note, appendix, architecture, system model, data model, operating environment, user
+    documentation, product function, technical consideration, design consideration, task, approval, sign off,
+    history, verification, migration, input, owner, author, term, metric""",
 }
 _ZONE_OF = {name: zone for zone, names in _ZONES.items() for name in phrases(names)}
 # A heading that ends in one of these announces rules.
@@ -58,7 +58,7 @@ _FEATURE_NOUNS = words("function functionality capability feature")
 _ASIDE_NOUNS = words("reason goal objective benefit problem challenge example question persona term")
 _TOPICS = words(
     """goal task approval history verification migration input owner author metric milestone timeline content
-    question license licence exclusion journey risk source audience entity roadmap step testing test"""
+    question license licence exclusion journey risk traceability roadmap step testing test"""
 )
 _RULE_PHRASES = phrases("edge case, error handling, business logic, quality attribute, system attribute")
 # Words that do not change what kind of section it is: "Key business goals".
@@ -73,7 +73,7 @@ _CLOSING_STARTS = (
 )
 _STEP_STARTS = ("scenario", "alternative flow", "alternate flow", "exception flow", "main flow", "basic flow")
 _ASIDE_STARTS = ("example", "journey", "persona ", "risk ", "why ", "session 20")
-_SET_ASIDE = r"\bthis (?:document|prd|spec|specification|srs|file)\b|\bpost mvp\b|\(future\b"
+_SET_ASIDE = r"\bthis (?:document|prd|spec|specification|srs|file)\b|\bpost mvp\b|cross reference|\(future\b"
 _ORDER: tuple[Zone, ...] = ("closed", "steps", "aside", "intro", "plain", "features", "rules")
 
 
@@ -103,7 +103,9 @@ def zone_of(title: str) -> Zone | None:
 def is_topic(title: str) -> bool:
     """Whether a heading among requirements may name a part of the product: "Tasks", "Goals", "History"."""
     names = re.findall(r"[a-z]+", title[:200].lower())
-    return any(_singular(name) in _TOPICS for name in names) and "non" not in names and "open" not in names
+    return any(_singular(name) in _TOPICS for name in names) and not {"non", "open", "key", "matrix"} & set(
+        names
+    )
 
 
 def zone_of_lead(keys: list[str]) -> Zone | None:

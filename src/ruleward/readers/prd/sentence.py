@@ -134,7 +134,7 @@ def _phrase_cue(part: Part, found: Obligation) -> str:
     run = part.run
     # A headline leaves out "is": "All data encrypted at rest".
     headline = any(key.endswith("ed") and "-" not in key for key in run.keys[1:6])
-    setting = len(run) < 5 and find_amounts(str(run[-1:]))
+    setting = ":" in found.normalized and len(run) < 5 and find_amounts(str(run[-1:]))
     return "value" if found.thresholds or headline or setting or found.condition != "always" else "phrase"
 
 

@@ -29,6 +29,9 @@ _OTHER_COLUMNS = words(
 )
 _PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength")
 _TRACE_COLUMNS = words("test tests coverage covered epic epics verified component components file files")
+_NOT_ID_COLUMNS = words(
+    "source traces depends field column parameter variable from to regulation standard sku"
+)
 _SAMPLE = 40  # rows that are enough to tell what a column holds
 
 
@@ -174,7 +177,7 @@ def _text_column(
             if header & _RULE_COLUMNS
             else 0.8 * bool(header & _TEXT_COLUMNS)
         )
-        if header & _OTHER_COLUMNS and not header & {"description", "statement"}:
+        if header & (_OTHER_COLUMNS | _TRACE_COLUMNS) and not header & {"description", "statement"}:
             return 0
         return (named + modals + min(size, 8) / 8) if named or modals or (has_ids and size > 4) else 0
 
@@ -244,8 +247,9 @@ def _holds_priority(text: str) -> bool:
 
 def _is_id_column(header: set[str], column: list[str]) -> bool:
     """Names in capitals, such as a record's fields, are ids only if the header says so."""
-    refers = header & {"related", "source", "parent", "traces", "depends"}
-    return not refers and _most(column, _holds_id) and ("id" in header or _most(column, _has_digit))
+    if (header & _NOT_ID_COLUMNS and "id" not in header) or header & {"related", "parent"}:
+        return False
+    return _most(column, _holds_id) and ("id" in header or _most(column, _has_digit))
 
 
 def _is_setting(text: str) -> bool:
