@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ruleward.model.gherkin import Scenario, Step
 from ruleward.model.gherkin_style import CONCERNS, INFRASTRUCTURE, UI_MECHANICS, terms_in
+from ruleward.model.outcomes import stem
 from ruleward.model.semantics import Term
 from ruleward.readers.common.quantities import find_amounts
 
@@ -91,7 +92,7 @@ def _terms(scenario: Scenario, cited: Cited) -> Iterator[Remark]:
     ):
         for step in scenario.steps:
             for term in terms_in(step.text, table):
-                if term.lower().removesuffix("s") not in cited.text.lower():
+                if stem(term.lower().split()[0]) not in cited.text.lower():
                     yield _at(step, kind, f"the step speaks of `{term}`", fix, term)
 
 

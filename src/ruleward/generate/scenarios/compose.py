@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ruleward.generate.scenarios import coverage, english, fields, tidy
+from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.derive import brief, derive
 from ruleward.generate.scenarios.draft import HAPPY, QUOTA, Draft, Statement
 from ruleward.generate.scenarios.english import capitalised, definite, one_of, says
 from ruleward.generate.scenarios.mechanics import declarative
 from ruleward.generate.scenarios.probes import probes
-from ruleward.generate.scenarios.scene import Scene, stage
-from ruleward.generate.scenarios.sentence import SOMEONE, Obligation, obligations
+from ruleward.generate.scenarios.scene import Scene
+from ruleward.generate.scenarios.sentence import Obligation, obligations
+from ruleward.generate.scenarios.staging import stage
 from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
 from ruleward.readers.prd.sentence import read_requirement
@@ -31,18 +33,18 @@ class Criteria(NamedTuple):
 def compose(requirement: Statement, story: Story, context: Sequence[Statement]) -> Criteria:
     text = declarative(tidy.plain(requirement.text))
     clauses = read_requirement(text)
-    scenes = _scenes(obligations(text), story)
+    scenes = stage(obligations(text), story)
     own = [derive(scene) for scene in scenes]
     drafts = [
         draft for scene, some in zip(scenes, own, strict=True) for draft in _grounded(some, scene, story)
     ]
     # Where a rewrite lost some of the requirement's words, the sentence is quoted as well.
     lost = dict.fromkeys(part.statement for part in coverage.measure(clauses, drafts) if not part.scenarios)
-    for scene in _scenes([Obligation(tidy.plain(sentence).rstrip(". ")) for sentence in lost], story):
+    for scene in stage([Obligation(tidy.plain(sentence).rstrip(". ")) for sentence in lost], story):
         drafts += _grounded(derive(scene), scene, story)
     drafts += _benefit(drafts, story)
     for rule in context:
-        for scene in _scenes(obligations(declarative(tidy.plain(rule.text))), _lent(story, rule)):
+        for scene in stage(obligations(declarative(tidy.plain(rule.text))), _lent(story, rule)):
             drafts += [draft._replace(source=rule) for draft in _grounded(derive(scene), scene, story)]
     drafts = _distinct(drafts)
     mentioned = fields.fields_in(clause for draft in drafts for clause in draft.clauses)
@@ -60,10 +62,6 @@ def compose(requirement: Statement, story: Story, context: Sequence[Statement]) 
     )
 
 
-def _scenes(rules: Iterable[Obligation], story: Story) -> list[Scene]:
-    return [scene for rule in rules for scene in stage(rule, story)]
-
-
 def _lent(story: Story, rule: Statement) -> Story:
     """The story's action sets a context rule off only if the rule is not about some other action."""
     return (
@@ -78,27 +76,25 @@ def _grounded(drafts: Iterable[Draft], scene: Scene, story: Story) -> Iterator[D
 
 
 def _with_start(draft: Draft, scene: Scene, story: Story) -> Draft:
-    actor, start = scene.actor, "the system is in use"
-    if actor not in ("", SOMEONE) and draft.when.startswith(f"{actor} ") and english.core(actor) == actor:
-        in_story = definite(actor).lower() == definite(story.role).lower() if story.role else False
-        present = says(one_of(english.undetermined(actor)), "be using the system")
-        start = says(one_of(english.undetermined(story.role)), f"want {story.goal}") if in_story else present
-        if " or " not in actor and english.first(actor) not in ("you", "they", "anyone", "everyone"):
-            return draft._replace(given=(start,), when=definite(actor) + draft.when[len(actor) :])
-        start = "the system is in use"
-    return draft._replace(given=("the system is available" if " use" in draft.when else start,))
+    actor = scene.actor
+    named = english.first(actor) not in lex.PRONOUNS and english.core(actor) == actor and " or " not in actor
+    if actor and named and draft.when.startswith(f"{actor} "):
+        in_story = bool(story.role) and definite(actor).lower() == definite(story.role).lower()
+        start = story.wish if in_story else says(one_of(english.undetermined(actor)), "be using the system")
+        return draft._replace(given=(start,), when=definite(actor) + draft.when[len(actor) :])
+    if story.role and not draft.when.startswith("someone "):
+        return draft._replace(given=(story.wish,))
+    return draft._replace(given=("the system is available",))
 
 
 def _benefit(drafts: list[Draft], story: Story) -> list[Draft]:
     """The story says what the role gets from the case that goes well."""
     usual = next((draft for draft in drafts if draft.kind == HAPPY), None)
-    if not story.benefit or not (usual or story.action):
+    when = story.step or (usual.when if usual else "")
+    if not story.benefit or not when:
         return []
-    role = definite(story.role)
-    wish = says(one_of(english.undetermined(story.role)), f"want {story.goal}")
-    given = [each for each in (usual.given if usual else ()) if not each.endswith(("the system", "in use"))]
-    when = says(role, story.action) if story.action or not usual else usual.when
-    return [Draft(HAPPY, capitalised(brief(story.benefit)), tuple(given) or (wish,), when, story.benefit)]
+    given = tuple(each for each in (usual.given if usual else ()) if "the system" not in each)
+    return [Draft(HAPPY, capitalised(brief(story.benefit)), given or (story.wish,), when, story.benefit)]
 
 
 def _distinct(drafts: Iterable[Draft]) -> list[Draft]:

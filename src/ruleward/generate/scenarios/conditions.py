@@ -39,16 +39,7 @@ OPENERS = {
     "unless": "unless",
 }
 _ONLY_IN_FRONT = {"where": "if", "given": "if"}
-STATIVE = lex.table(
-    """be have exceed contain include exist equal match belong lack remain hold own consist meet satisfy
-    start end begin comply conform follow differ cost fit"""
-)
-# Before a noun, these name a state that the thing is in only some of the time.
-_STATES = lex.table(
-    """active inactive invalid overdue unpaid unverified unauthorized unauthorised unauthenticated anonymous
-    expired suspended blocked locked frozen closed cancelled canceled archived deleted deactivated disabled
-    revoked verified authenticated authorized authorised approved completed pending restricted malformed empty"""
-)
+_FRONTED = lex.table("depending according based")
 _HAPPENINGS = lex.table(
     """success failure error completion submission cancellation approval rejection registration login logout
     checkout payment expiry expiration creation deletion timeout confirmation activation delivery signup"""
@@ -70,7 +61,7 @@ class Condition(NamedTuple):
         if verb == "be":
             done = english.verb_and_rest(rest)[0]
             return self.opener == "when" and english.is_participle(done) and english.first(rest) != "not"
-        return verb not in STATIVE and verb not in lex.AUXILIARIES
+        return verb not in lex.STATIVE and verb not in lex.AUXILIARIES
 
 
 def take_leading(text: str) -> tuple[list[Condition], str]:
@@ -92,50 +83,9 @@ def take_trailing(phrase: str) -> tuple[list[Condition], str]:
         rest = " ".join(tokens[at:])
         if bare(tokens[at - 1]) in ("even", "and", "or", "check", "verify", "determine", "indicate", "ask"):
             continue
-        if _opener(rest, OPENERS) and (found := _conditions(rest, OPENERS)):
+        if (_opener(rest, OPENERS) or tokens[at] == "upon") and (found := _conditions(rest, OPENERS)):
             return found, " ".join(tokens[:at]).rstrip(",—– ")
     return [], phrase
-
-
-def take_qualifier(phrase: str) -> tuple[list[Condition], str]:
-    """ "orders over 50 EUR" is "the order", on condition that "the order is over 50 EUR"."""
-    tokens = words(phrase)
-    size = english.core_length(tokens)
-    noun, rest = " ".join(tokens[:size]), " ".join(tokens[size:])
-    if " and " in noun or " or " in noun or "," in noun or english.first(noun) in lex.PRONOUNS | {"only"}:
-        return [], phrase
-    state, _, thing = english.undetermined(noun).partition(" ")
-    if not rest and thing and state.lower() in _STATES and not {"and", "or"} & set(words(thing)):
-        name = english.definite(english.one_of(thing))
-        return [Condition("if", (english.says(name, f"be {state}"),))], name
-    name = english.definite(english.one_of(noun))
-    predicate = _qualifying(rest)
-    if rest.startswith("whose ") and english.split_clause(rest):
-        return [Condition("if", (f"{name}'s {rest[6:]}",))], name
-    if not predicate or "," in rest.replace(",0", "") or {"if", "when", "unless"} & set(words(rest)):
-        return [], phrase
-    return [Condition("if", (english.says(name, predicate),))], name
-
-
-def _qualifying(rest: str) -> str:
-    """The verb phrase that says of a thing what these words after its name do."""
-    opener, _, tail = rest.partition(" ")
-    if opener in ("that", "which", "who") and tail:
-        verb = english.verb_and_rest(english.base_form(tail))[0]
-        return english.base_form(tail) if english.is_verb(verb) and verb != "do" else _undone(tail)
-    if opener in ("exceeding", "containing", "lacking"):
-        return f"{english.base_of(opener, 'ing')} {tail}"
-    if opener == "with" and limits.starts_with_limit(tail):
-        return f"have {tail}"
-    if opener == "without" and english.first(tail) in lex.ARTICLES and english.core(tail) == tail:
-        return f"have no {english.undetermined(tail)}"
-    if opener == "of" and limits.starts_with_limit(tail):
-        return f"be {tail}"
-    return f"be {rest}" if opener != "within" and limits.starts_with_limit(rest) else ""
-
-
-def _undone(predicate: str) -> str:
-    return english.base_form(predicate) if re.match(r"(?:do|does) not \w", predicate) else ""
 
 
 def _opener(text: str, openers: dict[str, str]) -> str:
@@ -145,14 +95,14 @@ def _opener(text: str, openers: dict[str, str]) -> str:
 def _lead_end(tokens: list[str]) -> int | None:
     text, lower = " ".join(tokens), [bare(word) for word in tokens]
     conditional = bool(_opener(text, OPENERS | _ONLY_IN_FRONT))
-    if not tokens or not (conditional or lower[0] in lex.PREPOSITIONS):
+    if not tokens or not (conditional or lower[0] in lex.PREPOSITIONS | _FRONTED):
         return None
     if conditional and "then" in lower[2:-1]:
         return lower.index("then", 2)
     modal = next((at for at, word in enumerate(lower) if word in ("must", "shall", "should")), len(tokens))
     commas = [at + 1 for at, word in enumerate(tokens[: min(modal, len(tokens) - 1)]) if word.endswith(",")]
     if commas and modal < len(tokens):
-        return commas[-1] if conditional else commas[0]
+        return commas[-1]
     for at in commas:
         if english.is_verb(lower[at]) or english.split_clause(" ".join(tokens[at:])):
             return at
@@ -188,14 +138,19 @@ def _happening(phrase: str) -> str:
     """A clause for "after 5 failed attempts", "after 30 days" or "upon cancellation"."""
     opener, _, rest = phrase.partition(" ")
     amounts = find_amounts(rest)
-    if english.split_clause(rest) or "," in rest.replace(",0", ""):
+    parts = english.split_clause(rest)
+    # In "5 failed attempts" the last word is what is counted, and no verb.
+    if (parts and not (amounts and len(parts.subject) < amounts[0].end)) or ", " in rest:
         return ""
-    if opener == "after" and len(amounts) == 1 and amounts[0].start == 0 and amounts[0].unit:
+    counted = english.is_plural(rest) and english.core(rest) == rest
+    if opener == "after" and len(amounts) == 1 and amounts[0].start == 0 and (amounts[0].unit or counted):
         verb = "has" if amounts[0].value == "1" else "have"
         if amounts[0].unit in TIME_UNITS:
             return f"more than {rest} {verb} passed"
         return f"at least {rest} {verb} occurred"
-    if opener in ("on", "upon", "after") and english.core(rest) == rest and english.head(rest) in _HAPPENINGS:
+    noun = english.head(rest)
+    happens = noun in _HAPPENINGS or (opener == "upon" and noun.endswith(("tion", "ment")))
+    if opener in ("on", "upon", "after") and english.with_complement(rest) == rest and happens:
         return {"success": "the request succeeds", "failure": "the request fails"}.get(rest, f"{rest} occurs")
     return ""
 
@@ -237,5 +192,7 @@ def _completed(left: str, right: str, conjunction: str) -> str:
         return right
     verb, _, state = parts.predicate.partition(" ")
     lone = " " not in state and (" " not in right or words(right)[0].endswith(",") or conjunction in right)
-    adjective = english.is_participle(opener) or opener in _STATES or opener in ("missing", "blank", "lost")
+    adjective = (
+        english.is_participle(opener) or opener in lex.STATES or opener in ("missing", "blank", "lost")
+    )
     return f"{parts.subject} {verb} {right}" if verb in lex.BE and lone and adjective else ""

@@ -24,7 +24,7 @@ _MARKER = re.compile(r"\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s+")
 # Words that say nothing of what a rule is about.
 _EVERYWHERE = stems(
     """reject refuse accept allow permit prevent require provide support display show use able ensure exceed
-    valid request want need new time data information include contain create update make business rule"""
+    valid request want need new time data information include contain create update make business rule """
     + " ".join(PEOPLE)
 )
 # A rule on one of these words bears on a requirement about another of the same line.

@@ -15,7 +15,8 @@ from ruleward.readers.common.quantities import find_amounts
 
 # A scenario says these with its shape, and not with the word.
 _STRUCTURAL = stems(
-    """allow permit enable let able ability prevent prohibit forbid disallow ensure guarantee require need make
+    """allow permit enable let able ability prevent reject refuse deny
+    prohibit forbid disallow ensure guarantee require need make
     sure authorize entitled limit cap restrict maximum minimum max min mandatory provided given long soon event
     case condition time force stop block bar validate enforce expected obliged success failure"""
 )

@@ -16,30 +16,41 @@ _TROUBLE = lex.table(
     """fail fails failed failure failures error errors invalid malformed unavailable unreachable missing
     insufficient incorrect wrong unauthorized unauthorised incident incidents corrupt corrupted timeout"""
 )
-_TITLE_WORDS = 11
+_TITLE_WORDS = 14
 _MOST_GIVENS = 7
 
 
 def derive(scene: Scene) -> list[Draft]:
     """The first is the rule's own case."""
-    return [*_applying(scene), *_varied(scene), *_outsider(scene), *_bounded_duties(scene)]
+    return [
+        *_applying(scene),
+        *_varied(scene),
+        *_outsider(scene),
+        *_shortfall(scene),
+        *_bounded_duties(scene),
+    ]
 
 
 def titled(then: str, when: str) -> str:
+    """A subject that both clauses have is named once."""
+    outcome, cause = english.split_clause(then), english.split_clause(when)
+    if outcome and cause and outcome.subject == cause.subject and not english.is_person(cause.subject):
+        pronoun = "they" if english.is_plural(cause.subject) else "it"
+        when = f"{pronoun} {cause.predicate}".replace(f" and {cause.subject} ", " and ")
     return english.capitalised(f"{brief(then)} when {brief(when)}" if when else brief(then))
 
 
-def brief(clause: str) -> str:
+def brief(clause: str, most: int = _TITLE_WORDS) -> str:
     """A long clause without its asides and its last phrases, but never without a limit or an "only"."""
     tokens = english.words(clause)
-    if len(tokens) <= _TITLE_WORDS:
+    if len(tokens) <= most:
         return clause
     tokens = [word for word in tokens if not (word.startswith("(") and word.endswith(")"))] or tokens
     parts = english.split_clause(" ".join(tokens))
-    least = len(english.words(parts.subject)) + 3 if parts else 4
+    least = len(english.words(parts.subject)) + 3 + 2 * (" to " in parts.predicate[:10]) if parts else 4
     breaks = (lex.PREPOSITIONS | lex.RELATIVES | lex.SUBORDINATORS | {"—", "–"}) - {"of", "than", "to", "as"}
     cuts = [at for at in range(least, len(tokens)) if tokens[at] in breaks or tokens[at - 1][-1] in ":;"]
-    for cut in [*reversed([at for at in cuts if at <= _TITLE_WORDS]), *cuts]:
+    for cut in [*reversed([at for at in cuts if at <= most]), *cuts]:
         last, rest = english.bare(tokens[cut - 1]), " ".join(tokens[cut:])
         dangling = last in lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.ADVERBS | lex.PARTICLES | lex.AUXILIARIES
         if not dangling and last not in ("least", "based") and not limits.points(f"it goes {rest}"):
@@ -66,10 +77,9 @@ def _varied(scene: Scene) -> Iterator[Draft]:
             for clauses, holds, edge in _variations(scene, condition):
                 given, when = _setting(scene, at, clauses)
                 yield from _outcome(scene, given, when, " and ".join(clauses), holds, edge)
-    if not any(each.opener == "trigger" for each in scene.conditions) and "tr" in scene.when:
-        given, _ = _setting(scene)
-        for point in limits.points(scene.when) if re.search(r"\b(?:tries|try) to\b", scene.when) else ():
-            yield from _outcome(scene, given, point.text, point.text, point.holds, point.edge)
+    for point in limits.points(scene.when):
+        if point.holds in scene.sides:
+            yield from _outcome(scene, _setting(scene)[0], point.text, point.text, point.holds, point.edge)
 
 
 def _variations(scene: Scene, condition: Condition) -> Iterator[tuple[tuple[str, ...], bool | None, bool]]:
@@ -146,7 +156,7 @@ def _distinguishing(scene: Scene, given: tuple[str, ...], when: str) -> str:
 
 def _kind(scene: Scene, applies: bool, setting: tuple[str, ...]) -> Kind:
     if applies:
-        bad = scene.refuses or outcome_of(scene.then[0]) == "reject" or _is_trouble(setting)
+        bad = scene.refuses or _is_trouble(setting)
         return NEGATIVE if bad and not scene.guards else HAPPY
     if scene.guards:
         return NEGATIVE
@@ -174,8 +184,15 @@ def _draft(kind: Kind, given: tuple[str, ...], when: str, then: str, about: str)
 
 def _outsider(scene: Scene) -> Iterator[Draft]:
     if scene.outsider and scene.exclusive:
-        then = "the attempt is refused" if scene.outsider.startswith("someone other") else scene.otherwise
-        yield _draft(NEGATIVE, _setting(scene)[0], scene.outsider, then.replace(" to do so", " to do so"), "")
+        then = "the attempt is refused" if " other than " in scene.outsider else scene.otherwise
+        given = () if " something other " in scene.outsider else _setting(scene)[0]
+        yield _draft(NEGATIVE, given, scene.outsider, then, scene.outsider)
+
+
+def _shortfall(scene: Scene) -> Iterator[Draft]:
+    if scene.shortfall:
+        (given, when), (lack, then) = _setting(scene), scene.shortfall
+        yield _draft(NEGATIVE, (*given, lack), when, then, lack)
 
 
 def _bounded_duties(scene: Scene) -> Iterator[Draft]:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ruleward.generate.scenarios import lexicon as lex
@@ -12,6 +13,7 @@ _PHRASE_ENDS = lex.PREPOSITIONS | lex.RELATIVES | lex.SUBORDINATORS | lex.AUXILI
 _NOT_BEFORE_A_VERB = lex.DETERMINERS | lex.PREPOSITIONS | lex.CONJUNCTIONS
 _SINGULAR_FORMS = {"be": "is", "have": "has", "do": "does", "go": "goes", "undo": "undoes"}
 _BASES = {"is": "be", "are": "be", "am": "be", "has": "have", "does": "do"}
+_LONGEST_SUBJECT = 40  # words
 _FIRST_TO_THIRD = {"my": "their", "our": "their", "me": "them", "myself": "themselves", "mine": "theirs"}
 
 
@@ -101,7 +103,7 @@ def core_length(tokens: list[str]) -> int:
             return at
         if before in lex.DETERMINERS or before in lex.CONJUNCTIONS:
             continue
-        verbal = is_participle(word) or bool(base_of(word, "ing"))
+        verbal = tokens[at][0].islower() and (is_participle(word) or bool(base_of(word, "ing")))
         opens = after in lex.PREPOSITIONS or after in lex.DETERMINERS or is_plural_word(before)
         if word in lex.DETERMINERS or word in lex.PRONOUNS or is_adverb(word) or (verbal and opens):
             return at
@@ -122,7 +124,13 @@ def head(phrase: str) -> str:
 def is_plural(phrase: str) -> bool:
     if first(phrase) in lex.SINGULAR_DETERMINERS - {"one"} and " and a" not in core(phrase):
         return False
-    return is_plural_word(head(phrase)) or " and " in core(phrase)
+    return is_plural_word(head(phrase)) or " and " in core(phrase) or len(listed(phrase)) > 1
+
+
+def listed(phrase: str) -> list[str]:
+    """The things in "name, city and telephone"; the phrase alone when it is no such list."""
+    items = re.split(r",? and |, ", phrase)
+    return items if " and " in phrase and all(core(item) == item for item in items) else [phrase]
 
 
 def is_person(phrase: str) -> bool:
@@ -133,13 +141,38 @@ def is_system(phrase: str) -> bool:
     return head(phrase) in lex.SYSTEMS
 
 
+def is_agent(subject: str, phrase: str) -> bool:
+    """Whether the subject is the system, or a part of it that has a name of its own."""
+    verb, rest = verb_and_rest(phrase)
+    opener = lex.ARTICLES if verb in ("allow", "permit", "enable", "let") else {"the"}
+    named = first(subject) in opener and core(subject) == subject and not is_person(subject)
+    return (is_system(subject) and first(subject) != "only") or (
+        named and bool(rest) and verb in lex.AGENT_VERBS
+    )
+
+
+def with_complement(phrase: str) -> str:
+    """The core of a noun phrase, with the "of" that completes it: "details of the transaction"."""
+    noun = core(phrase)
+    return f"{noun} of {core(phrase[len(noun) + 4 :])}" if phrase[len(noun) :].startswith(" of ") else noun
+
+
+def with_article(phrase: str) -> str:
+    """Puts back the "the" that a terse requirement leaves out before a singular noun."""
+    opener = phrase.partition(" ")[0]
+    closed = opener in lex.DETERMINERS | lex.PRONOUNS | lex.ADVERBS | lex.PREPOSITIONS | {"that", "exactly"}
+    common = opener[:1].isalpha() and opener.islower() and not closed and not opener.endswith("ing")
+    countable = not is_plural(phrase) and head(phrase) not in lex.MASS_NOUNS
+    return f"the {phrase}" if common and countable else phrase
+
+
 def undetermined(phrase: str) -> str:
     return phrase.partition(" ")[2] if first(phrase) in lex.DETERMINERS and " " in phrase else phrase
 
 
 def definite(phrase: str) -> str:
     """Refers back to a thing that a step has brought in: "a book on hold" becomes "the book"."""
-    if first(phrase) in lex.PRONOUNS or phrase[:1].isdigit():
+    if first(phrase) in lex.PRONOUNS or phrase[:1].isdigit() or core(phrase) == "access":
         return core(phrase)
     return "the " + undetermined(core(phrase))
 
@@ -153,7 +186,10 @@ def one_of(phrase: str) -> str:
         return phrase
     if not phrase[:1].isalpha() or lex.CONJUNCTIONS & set(tokens[:size]) or rest & lex.RELATIVES:
         return phrase
-    tokens[size - 1] = singular_word(tokens[size - 1])
+    if opener not in lex.DETERMINERS and not is_plural(phrase) and not is_person(phrase):
+        return with_article(phrase)
+    word = tokens[size - 1].rstrip(",:;")
+    tokens[size - 1] = singular_word(word) + tokens[size - 1][len(word) :]
     noun = undetermined(" ".join(tokens))
     return noun if head(noun) in lex.MASS_NOUNS else indefinite(noun)
 
@@ -176,6 +212,8 @@ def says(subject: str, phrase: str, *, negated: bool = False) -> str:
     at = verb_index(tokens)
     if bare(tokens[0]) == "not" or tokens[:2] == ["do", "not"]:
         return says(subject, phrase.partition("not ")[2], negated=not negated)
+    if bare(tokens[at]) in lex.MODALS:
+        return f"{subject} {phrase}"
     if bare(tokens[at]) == "be":
         verb = ["are" if plural else "is", *(["not"] if negated else [])]
         return " ".join([subject, *verb, *tokens[:at], *tokens[at + 1 :]])
@@ -236,10 +274,20 @@ def base_form(predicate: str) -> str:
     return " ".join(tokens)
 
 
+def from_gerund(phrase: str) -> str:
+    """From "archiving a plan", "archive a plan"; "" when the phrase does not start so."""
+    opener, _, rest = phrase.partition(" ")
+    verb = "be" if opener == "being" else base_of(opener, "ing")
+    if not verb or first(rest) == "of" or re.search(r"\b(?:and|or) \w+ing\b", rest):
+        return ""
+    return f"{verb} {rest}".strip()
+
+
 def split_clause(text: str) -> Parts | None:
     """None when no word can be shown to be the clause's verb."""
     tokens = words(text)
-    at = _finite_verb([bare(word) for word in tokens])
+    # A capital in mid-sentence marks a name, such as "OpenID Connect", which is no verb.
+    at = _finite_verb([("_" if word[0].isupper() else "") + bare(word) for word in tokens[:_LONGEST_SUBJECT]])
     if at is None:
         return None
     while at > 1 and is_adverb(bare(tokens[at - 1])):
@@ -253,12 +301,17 @@ def negation(clause: str) -> str:
     tokens = [bare(word) for word in words(clause)]
     if parts and tokens[0] == "no":
         noun = undetermined(parts.subject)
-        return f"{noun if is_plural(noun) else one_of(noun)} {parts.predicate}"
+        return f"{_some(noun)} {parts.predicate}"
     if parts and tokens[0] in ("all", "every"):
         return f"not {clause}"
     if parts and tokens[0] == "any" and "not" not in tokens:
         return f"no {undetermined(clause)}"
-    if not parts or {"and", "or", "never", "any", "some", "only", "neither"} & set(tokens):
+    compound = any(
+        one in lex.CONJUNCTIONS
+        and (two in lex.AUXILIARIES | {"not"} or base_of(two, "s") or two in lex.VERBS)
+        for one, two in pairwise(tokens)
+    )
+    if not parts or compound or {"never", "some", "only", "neither", "if"} & set(tokens):
         return f"it is not the case that {clause}"
     return _negated(parts) or f"it is not the case that {clause}"
 
@@ -271,11 +324,17 @@ def in_third_person(text: str) -> str:
     return re.sub(r"\b(?:my|our|me|myself|mine)\b", lambda found: _FIRST_TO_THIRD[found[0]], text)
 
 
+def _some(noun: str) -> str:
+    return noun if is_plural(noun) or head(noun) in lex.MASS_NOUNS else indefinite(noun)
+
+
 def _may_hide_a_verb(tokens: list[str]) -> bool:
     for at, word in enumerate(tokens[:-2]):
-        if word in lex.RELATIVES or word.endswith(":") or (word == "to" and is_verb(tokens[at + 1])):
+        if word in lex.RELATIVES or word.endswith(":") or (word == "to" and is_verb(bare(tokens[at + 1]))):
             break
-        if word in lex.CONJUNCTIONS and is_verb(verb_and_rest(" ".join(tokens[at + 1 : at + 3]))[0]):
+        verb, rest = verb_and_rest(" ".join(tokens[at + 1 : at + 4]))
+        governs = first(rest) in lex.DETERMINERS and not verb.endswith(("s", "ed", "ing")) and len(verb) > 4
+        if word in lex.CONJUNCTIONS and (is_verb(verb) or (governs and verb not in lex.PREPOSITIONS)):
             return True
     return False
 
@@ -283,15 +342,17 @@ def _may_hide_a_verb(tokens: list[str]) -> bool:
 def _negated(parts: Parts) -> str | None:
     subject, (verb, _, rest) = parts.subject, parts.predicate.partition(" ")
     following, _, tail = rest.partition(" ")
+    if verb in lex.BE and rest in lex.OPPOSITES:
+        return f"{subject} {verb} {lex.OPPOSITES[rest]}"
+    if subject == "there" and following not in ("no", "not"):
+        return f"there {verb} no {undetermined(rest)}"
     if verb == "cannot":
         return f"{subject} can {rest}"
     if following == "not" and tail:
-        tail = tail.removeprefix("yet ")
+        tail = tail.removeprefix("yet ").replace(" any ", " ", 1)
         return says(subject, tail) if verb in ("do", "does") else f"{subject} {verb} {tail}"
     if following == "no" and tail:
-        other = (
-            f"still {tail[7:]}" if tail.startswith("longer ") else tail if is_plural(tail) else one_of(tail)
-        )
+        other = f"still {tail[7:]}" if tail.startswith("longer ") else _some(tail)
         return f"{subject} {verb} {other}"
     perfect = verb in ("has", "have") and (is_adverb(following) or base_of(following, "ed"))
     if verb in lex.BE or verb in lex.MODALS or (perfect and not is_plural_word(first(tail))):
@@ -310,7 +371,8 @@ def _finite_verb(tokens: list[str]) -> int | None:
         word = tokens[at]
         if word in lex.SUBORDINATORS or (possible and word in lex.RELATIVES | lex.CONJUNCTIONS):
             break
-        if word in lex.RELATIVES and tokens[at - 1] not in lex.PREPOSITIONS:
+        embedded = word in ("it", "they") and tokens[at - 1] in ("after", "before", "since")
+        if embedded or (word in lex.RELATIVES and tokens[at - 1] not in lex.PREPOSITIONS):
             owed += 1
         elif word in lex.AUXILIARIES and tokens[at - 1] not in lex.AUXILIARIES | {"to", "not"}:
             if not owed:
@@ -330,7 +392,7 @@ def _agrees(tokens: list[str], at: int) -> bool:
     word, before = tokens[at], tokens[at - 1]
     if before in _NOT_BEFORE_A_VERB or before in lex.AUXILIARIES or before.endswith("'s"):
         return False
-    subject = " ".join(tokens[:at])
+    subject = " ".join(token.lstrip("_") for token in tokens[:at])
     return is_verb(word) if is_plural(subject) else bool(base_of(word, "s"))
 
 

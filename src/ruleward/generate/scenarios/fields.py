@@ -11,7 +11,7 @@ from ruleward.readers.common.quantity_words import CURRENCIES, KNOWN_UNITS, TIME
 # The nouns that name a field of each pattern.
 NOUNS = {
     "Text": """name username surname nickname title description comment note reason address label reference
-        identifier code slug subject text bio iban postcode""",
+        identifier code slug subject text bio iban postcode cvv""",
     "Numeric": "quantity count number age rating score percentage rate weight height size length duration",
     "Email": "email e-mail",
     "Password": "password passphrase passcode pin",
@@ -104,7 +104,9 @@ _NOT_MODIFIERS = (
     | lex.RELATIVES
     | lex.SUBORDINATORS
     | lex.VERBS
-    | lex.table("valid invalid new same own other optional positive unique non-empty more fewer less be")
+    | lex.table(
+        "also only still not valid invalid new same own other optional positive unique non-empty more fewer less be"
+    )
 )
 
 
@@ -149,7 +151,7 @@ def _named(text: str) -> Iterable[Field]:
         pattern = _PATTERNS[nouns[at - 1]] if carried else _PATTERNS.get(noun)
         if not pattern or after in _PATTERNS or after in _CARRIERS:
             continue
-        if pattern != "Search" and _is_verb_here(tokens, at):
+        if pattern != "Search" and written[at][-1] not in ",:;" and _is_verb_here(tokens, at):
             continue
         if noun == "number" and after == "of" and at + 2 < len(tokens):
             yield Field(
@@ -163,13 +165,13 @@ def _named(text: str) -> Iterable[Field]:
 
 def _is_verb_here(tokens: list[str], at: int) -> bool:
     before, after = tokens[at - 1] if at else "", tokens[at + 1] if at + 1 < len(tokens) else ""
-    verb = english.is_verb(english.base_of(tokens[at], "s") or tokens[at])
+    verb = before == "to" or english.is_verb(english.base_of(tokens[at], "s") or tokens[at])
     acting = before in ("to", "not", "system", "someone") or before in lex.MODALS or before in lex.PEOPLE
     return verb and (after in lex.DETERMINERS or (acting and bool(after)))
 
 
 def _modifies(tokens: list[str], at: int) -> bool:
     word = tokens[at] if at >= 0 else ""
-    inflected = english.is_plural_word(word) or english.is_participle(word) or english.is_adverb(word)
+    inflected = english.is_plural_word(word) or english.is_participle(word) or word.endswith("ly")
     plain = word.replace("-", "").isalpha() and word not in _NOT_MODIFIERS and not inflected
     return plain and not (at and tokens[at - 1] in lex.MODALS | {"to", "not"} and english.is_verb(word))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from ruleward.generate.scenarios import tidy
 from ruleward.generate.scenarios.context import bearing_on, read_context, topic_words
 from ruleward.generate.scenarios.draft import Statement
 from ruleward.generate.scenarios.sentence import obligations
+from ruleward.generate.scenarios.staging import stage
 from ruleward.generate.scenarios.story import Story, read_story
 from ruleward.generate.scenarios.terms import stems
 from ruleward.model.errors import CannotCheck, Unreadable
@@ -29,6 +29,7 @@ _WITH_ID = re.compile(r"[\[(]?(?P<id>[A-Za-z][\w./-]{0,60}?)[\])]?(?: ?:| [-â€“â
 LONGEST_INPUT = 4000  # characters
 _MOST_CONTEXT_RULES = 25
 _MOST_RELATED_RULES = 3
+_FRAME = stems("try attempt submit handle ask receive occur")
 
 
 class BadInput(CannotCheck):
@@ -157,19 +158,24 @@ def _wording(rule: Rule, *, alone: bool) -> str:
 
 
 def _related(rule: Rule, text: str, others: Sequence[Rule]) -> list[Statement]:
-    """Rules of the same document that restrict the thing that this one is about."""
-    words = {other: topic_words(other.normalized) for other in others}
-    spread = Counter(word for each in words.values() for word in each)
-    own = topic_words(text)
+    """Rules of the same document that govern the same action, or that restrict the same things."""
+    own, occasion = topic_words(text), _occasion(text)
     scored = []
-    for other, theirs in words.items():
-        shared = own & theirs
+    for other in others:
+        shared = own & topic_words(other.normalized)
+        if not shared or len(other.normalized) > LONGEST_INPUT:
+            continue
+        theirs = _occasion(other.normalized)
+        same_action = bool(occasion and theirs and (occasion <= theirs or theirs <= occasion))
+        restricts = other.polarity == "forbid" or bool(other.thresholds)
         beside = other.source.section == rule.source.section
-        restricts = other.polarity == "forbid" or other.thresholds or other.modal.endswith("NOT")
-        overlap = len(shared) / max(1, min(len(own), len(theirs)))
-        if restricts and (overlap >= 0.5 or (beside and overlap >= 0.2)):
-            scored.append(
-                (-sum(1 / spread[word] for word in sorted(shared)) - beside, other.source.line, other)
-            )
-    chosen = sorted(sorted(scored, key=lambda each: each[:2])[:_MOST_RELATED_RULES], key=lambda each: each[1])
+        if (same_action and (restricts or beside)) or (restricts and len(shared) >= 3 - beside):
+            scored.append((-same_action - restricts - beside, -len(shared), other.source.line, other))
+    chosen = sorted(scored, key=lambda each: each[:3])[:_MOST_RELATED_RULES]
     return [Statement(other.id, _wording(other, alone=other.id != other.parent)) for *_, other in chosen]
+
+
+def _occasion(text: str) -> set[str]:
+    """The words of the action that sets a rule off."""
+    scenes = stage(obligations(text), Story())
+    return topic_words(scenes[0].when) - _FRAME if scenes else set()

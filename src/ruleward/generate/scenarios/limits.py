@@ -33,7 +33,7 @@ class Point(NamedTuple):
 
 def points(clause: str) -> list[Point]:
     """For each limit: on it, just across it, and well on the side where the clause is false."""
-    positive = english.negation(clause) if re.search(r"\b(?:does|do|is|are) not\b", clause) else clause
+    positive = english.negation(clause) if re.search(r"\b(?:does|do|is|are|would) not\b", clause) else clause
     if positive.startswith("it is not the case"):
         return []
     found = [point for limit in _limits(positive) for point in _points(positive, limit)]
@@ -82,7 +82,9 @@ def _limits(text: str) -> list[Threshold]:
 def _points(clause: str, limit: Threshold) -> Iterator[Point]:
     amount, above = amount_of(limit), limit.comparison in (">", ">=")
     exact = _moved(clause, limit, "exactly", amount)
-    if not exact:
+    others = clause.replace(limit.text, "")
+    # With an "or" elsewhere, the limit alone does not decide whether the clause holds.
+    if not exact or " or " in others or "exclusive" in others or limit.text.startswith(("zero or", "0 or")):
         return
     included = limit.comparison.endswith("=")
     # "After 30 days" does not say on which side the thirtieth day falls.
@@ -98,12 +100,13 @@ def _points(clause: str, limit: Threshold) -> Iterator[Point]:
         )
     elif not (above and counted and limit.value == "0"):
         outside = "more than" if not above else "fewer than" if counted else "less than"
+        outside = {"under": "over", "over": "under"}.get(english.first(limit.text), outside)
         yield Point(_moved(clause, limit, outside, amount), False, False, amount)
 
 
 def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
-    """ "" when the limit's words cannot be swapped without breaking the clause."""
-    before, _, after = clause.partition(limit.text)
+    """Empty when the limit's words cannot be swapped without breaking the clause."""
+    before, _, after = _alone(clause, limit).partition(limit.text)
     lead = [english.bare(word) for word in limit.text.split()]
     previous = english.bare(before.rstrip().rpartition(" ")[2])
     value = f"{qualifier} {amount}" + next((_DIMENSIONS[word] for word in lead if word in _DIMENSIONS), "")
@@ -122,7 +125,7 @@ def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
         finite = "is" if lead[0].endswith("s") else "are"
         value = f"{'be' if previous in lex.MODALS | {'to'} else finite} {value}"
     elif lead[0] in ("is", "are", "be"):
-        return ""
+        value = f"{lead[0]} {value}"
     elif lead[0] == "within" and after.startswith(" of "):
         after = (" after " if limit.unit in TIME_UNITS else " from ") + after[4:]
     elif lead[0] in ("within", "in") and limit.unit in TIME_UNITS:
@@ -131,7 +134,16 @@ def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
         return ""
     elif _follows_noun(before, previous) and (lead[0] in _ATTACHED or _is_bare_range(lead, limit)):
         value = f"of {value}" if not value.endswith(" old") else f"aged {qualifier} {amount}"
-    return before + value + after
+    return before + value + re.sub(r"^,? \(?inclusive\)?", "", after)
+
+
+def _alone(clause: str, limit: Threshold) -> str:
+    """A value put at one end of "over 0 and under 100" needs no word of the other."""
+    for other in _limits(clause):
+        for joint in (" and ", " but "):
+            for pair in (limit.text + joint + other.text, other.text + joint + limit.text):
+                clause = clause.replace(pair, limit.text)
+    return clause
 
 
 def _is_bare_range(lead: list[str], limit: Threshold) -> bool:

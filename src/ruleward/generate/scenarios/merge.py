@@ -33,6 +33,10 @@ def write_feature(out: str, criteria: Criteria) -> str:
     if feature.language != "en":
         raise CannotCheck("its keywords are not English, and ours are", "Write to another file.", path)
     old = decode(data)
+    owner = re.search(rf"^\s*{render.LEDGER}(\S+)", old, re.M)
+    if owner and owner[1] != render.tag_of(rule_id):
+        # Its title and description would have a live scenario of the one rule count for the other.
+        raise CannotCheck(f"it was generated for {owner[1]}", "Give each rule a file of its own.", path)
     if not old.strip():
         write_file(path, render.feature(criteria))
         return f"wrote {path}: {len(criteria.scenarios)} scenarios, all @pending"

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ruleward.generate.scenarios import english, tidy
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.conditions import Condition, take_leading, take_trailing
-from ruleward.generate.scenarios.english import bare, words
+from ruleward.generate.scenarios.english import bare, from_gerund, words
 from ruleward.readers.common.quantities import find_amounts
 
 Force = Literal["must", "must not", "may"]
@@ -16,11 +16,12 @@ SOMEONE = "someone"
 THE_SYSTEM = "the system"
 
 _MODAL = re.compile(
-    r"(?:(?P<may>may|can|could)|(?P<cannot>cannot)|must|shall|should|will|do|does)"
+    r"(?:(?P<may>may|can|could|might)|(?P<cannot>cannot)|must|shall|should|will|would|do|does)"
     r"(?: (?:also|always|still|then))?(?P<no> (?:not|never))? "
 )
+_PAST = ("was", "were", "did")
 _DUTY = re.compile(r"(?:need|have|be required|be obliged|be expected) to ")
-_LEAVE = re.compile(r"be (?P<only>only )?(?:able|allowed|permitted|entitled|authori[sz]ed) to ")
+_LEAVE = re.compile(r"be (?P<only>only )?(?:able|allowed|permitted|entitled|authori[sz]ed) to (?=[a-z]+)")
 _GRANT = re.compile(
     r"(?P<only>only )?(?:allow|permit|enable|authori[sz]e) (?P<who>.{1,120}?) to (?P<what>.+)"
 )
@@ -48,34 +49,74 @@ class Obligation(NamedTuple):
     force: Force = "must"
     phrases: tuple[str, ...] = ()  # verb phrases in their base form
     conditions: tuple[Condition, ...] = ()
+    otherwise: str = ""  # the outcome that the text gives for when the rule is not met
 
 
 def obligations(text: str) -> list[Obligation]:
     found: list[Obligation] = []
     for sentence in tidy.sentences(text):
-        inherited: tuple[Condition, ...] = ()
-        if found and english.first(sentence) == "otherwise" and len(found[-1].conditions) == 1:
-            opposite = tuple(map(english.negation, found[-1].conditions[0].clauses))
-            inherited = tuple(Condition("if", (clause,)) for clause in opposite)
-            sentence = sentence.partition(" ")[2]
-        found += _read(sentence, inherited) or [Obligation(sentence)]
-    return found
+        if found and english.first(sentence) == "otherwise":
+            found[-1] = found[-1]._replace(otherwise=_consequence(sentence.partition(" ")[2], found[-1]))
+        else:
+            found += _read(sentence, found[-1].subject if found else "") or [Obligation(sentence)]
+    return found or [Obligation(text)]
 
 
-def _read(sentence: str, inherited: tuple[Condition, ...]) -> list[Obligation]:
+def _consequence(text: str, rule: Obligation) -> str:
+    read = _read(text, rule.subject)
+    if len(read) != 1 or read[0].conditions or read[0].force == "may" or len(read[0].phrases) > 1:
+        return 'the outcome is "{}"'.format(text.replace('"', "'"))
+    return english.says(read[0].subject, read[0].phrases[0], negated=read[0].force == "must not")
+
+
+def _read(sentence: str, earlier: str) -> list[Obligation]:
     leading, main = take_leading(_as_limit(sentence))
+    named = english.split_clause(leading[0].clauses[0]) if leading else None
     found: list[Obligation] = []
     for clause in _clauses(main):
         parts = _subject_and_predicate(clause, found[-1].subject if found else "")
-        if not parts or sentence.endswith("?"):
+        if not parts or sentence.endswith("?") or english.first(parts.predicate) in _PAST:
             return []
-        subject, force, phrase = _unwrapped(*_with_force(*parts))
+        meant = _referent(parts.subject, named.subject if named else earlier)
+        subject, force, phrase = _unwrapped(*_with_force(meant, parts.predicate))
         trailing, phrase = take_trailing(phrase)
-        if not phrase or not english.verb_and_rest(phrase)[0].replace("-", "").replace("/", "").isalpha():
+        verb, rest = english.verb_and_rest(phrase)
+        if not verb.replace("-", "").replace("/", "").isalpha() or (verb == "be" and not rest):
             return []
-        conditions = (*inherited, *leading, *trailing)
-        found.append(Obligation(sentence, subject, force, tuple(_phrases(phrase, force)), conditions))
+        about = rest if english.is_agent(subject, phrase) else subject
+        conditions = (*leading, *(_resolved(condition, about) for condition in trailing))
+        rule = Obligation(sentence, subject, force, tuple(_phrases(phrase, force)), conditions)
+        # "... must reject it if it is late, and must say why": the second duty shares the first one's case.
+        if found and (found[-1].subject, found[-1].force) == (subject, force) and not trailing:
+            rule = found[-1]._replace(phrases=found.pop().phrases + rule.phrases)
+        found.append(rule)
     return found
+
+
+def _referent(subject: str, earlier: str) -> str:
+    """What "it" or "they" stands for, if the phrase before it agrees in number."""
+    nominal = earlier and english.first(earlier) not in lex.PRONOUNS | lex.PREPOSITIONS | {"there", "only"}
+    person = nominal and english.is_person(earlier)
+    if subject == "it" and nominal and not person and not english.is_plural(earlier):
+        return english.definite(earlier)
+    if subject == "they" and nominal and (person or english.is_plural(earlier)):
+        return english.definite(earlier)
+    return subject
+
+
+def _resolved(condition: Condition, about: str) -> Condition:
+    """A step cannot open with an "it" whose noun comes only in a later step."""
+    clauses = []
+    for clause in condition.clauses:
+        pronoun, _, predicate = clause.partition(" ")
+        name = _referent(pronoun, english.one_of(about) if pronoun == "it" else about) if about else pronoun
+        if pronoun == "they" and name != pronoun:
+            name = english.definite(english.one_of(name.removeprefix("the ")))
+            clause = english.says(name, english.base_form(predicate))
+        elif name != pronoun:
+            clause = f"{name} {predicate}"
+        clauses.append(clause)
+    return condition._replace(clauses=tuple(clauses))
 
 
 def _as_limit(sentence: str) -> str:
@@ -119,18 +160,29 @@ def _subject_and_predicate(clause: str, previous: str) -> english.Parts | None:
         parts = english.Parts(" ".join(tokens[:strong]), " ".join(tokens[strong:]))
     opener = lower[english.verb_index(tokens)]
     commands = english.is_verb(english.base_of(opener, "s") or opener) and len(tokens) > 1
-    if commands and (not parts or _is_no_subject(parts.subject)):
+    if commands and (not parts or _is_no_subject(parts.subject) or _may_be_a_noun(parts.predicate)):
         return english.Parts(THE_SYSTEM, clause)
     if not parts or _is_no_subject(parts.subject):
         return None
     return parts._replace(subject=THE_SYSTEM) if parts.subject.lower() == "system" else parts
 
 
+def _may_be_a_noun(predicate: str) -> bool:
+    """In "view benchmark results for each server", "results" only looks like the verb."""
+    verb, rest = english.verb_and_rest(predicate)
+    return english.base_of(verb, "s") in lex.NOUN_VERBS and english.first(rest) in lex.PREPOSITIONS | {""}
+
+
 def _is_no_subject(phrase: str) -> bool:
     opener, second, *_ = [*map(bare, words(phrase)), ""]
     verb = english.base_of(opener, "s") or opener
     commands = verb in lex.VERBS or (english.is_verb(verb) and second in lex.DETERMINERS)
-    return commands or bool({"if", "when", "—", "→"} & set(words(phrase))) or phrase.endswith(":")
+    return (
+        commands
+        or english.is_adverb(phrase)
+        or bool({"if", "when", "—", "→"} & set(words(phrase)))
+        or phrase.endswith(":")
+    )
 
 
 def _with_force(subject: str, predicate: str) -> tuple[str, Force, str]:
@@ -142,7 +194,7 @@ def _with_force(subject: str, predicate: str) -> tuple[str, Force, str]:
         phrase, negated = (found[1] or "") + phrase[found.end() :], True
     if (duty := _DUTY.match(phrase)) and not negated:
         phrase = phrase[duty.end() :]
-    if leave := _LEAVE.match(phrase):
+    if (leave := _LEAVE.match(phrase)) and _is_infinitive(subject, phrase[leave.end() :]):
         phrase, permits = (leave["only"] or "") + phrase[leave.end() :], not english.is_system(subject)
     if english.first(subject) == "no" and " " in subject:
         subject = SOMEONE if subject == "no one" else english.one_of(subject)
@@ -157,8 +209,10 @@ def _unwrapped(subject: str, force: Force, phrase: str) -> tuple[str, Force, str
     if force == "must" and (cap := _CAP.fullmatch(phrase)) and _is_amount(cap["what"]):
         if english.is_person(subject):
             return subject, "may", f"have up to {cap['what']}"
-        return subject, "must not", f"exceed {cap['what']}"
-    if not english.is_system(subject):
+        counted = english.is_plural(subject) and not find_amounts(cap["what"])[0].unit
+        name = f"the number of {english.undetermined(subject)}" if counted else subject
+        return name, "must not", f"exceed {cap['what']}"
+    if not english.is_agent(subject, phrase):
         return subject, force, phrase
     granted: Force = "must not" if force == "must not" else "may"
     if (grant := _GRANT.fullmatch(phrase)) and _is_infinitive(grant["who"], grant["what"]):
@@ -177,7 +231,7 @@ def _demanded(subject: str, phrase: str) -> tuple[str, Force, str]:
     verb, rest = english.verb_and_rest(phrase)
     if (ban := _BAN.fullmatch(phrase)) and (action := from_gerund(ban["what"])):
         return ban["who"], "must not", action
-    if verb in ("prevent", "prohibit", "disallow", "forbid") and (action := from_gerund(rest)):
+    if verb in lex.REFUSING and (action := from_gerund(rest)):
         return SOMEONE, "must not", action
     if (demand := _DEMAND.fullmatch(phrase)) and _is_infinitive(demand["who"], demand["what"]):
         return demand["who"], "must", demand["what"]
@@ -189,15 +243,6 @@ def _demanded(subject: str, phrase: str) -> tuple[str, Force, str]:
         if parts:
             return _with_force(*parts)
     return subject, "must", phrase
-
-
-def from_gerund(phrase: str) -> str:
-    """ "archiving a plan" becomes "archive a plan"; "" when the phrase does not start so."""
-    opener, _, rest = phrase.partition(" ")
-    verb = "be" if opener == "being" else english.base_of(opener, "ing")
-    if not verb or english.first(rest) == "of" or re.search(r"\b(?:and|or) \w+ing\b", rest):
-        return ""
-    return f"{verb} {rest}".strip()
 
 
 def _let(phrase: str) -> tuple[str, str] | None:

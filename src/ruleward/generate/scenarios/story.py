@@ -14,7 +14,7 @@ _STORY = re.compile(
 _REASON = re.compile(r",? (?:so that|in order to|so as to|so(?= I | we | my | the )|because) ", re.I)
 # A goal with one of these verbs is a policy that the role sets, and not a thing that the role does.
 _POLICY_VERBS = lex.table(
-    "be have get receive know avoid ensure limit prevent block restrict enforce protect stop cap keep make-sure"
+    "be have get receive know avoid ensure limit prevent block restrict enforce protect stop cap keep"
 )
 
 
@@ -30,6 +30,24 @@ class Story(NamedTuple):
         phrase = self.goal.removeprefix("to ")
         acts = phrase != self.goal and english.verb_and_rest(phrase)[0] not in _POLICY_VERBS
         return phrase if acts else ""
+
+    @property
+    def doer(self) -> str:
+        return english.definite(self.role) if self.action else ""
+
+    @property
+    def step(self) -> str:
+        """The action as a When."""
+        return english.says(self.doer, self.action) if self.action else ""
+
+    @property
+    def wish(self) -> str:
+        """The story as a Given."""
+        return (
+            english.says(english.one_of(english.undetermined(self.role)), f"want {self.goal}")
+            if self.role
+            else ""
+        )
 
 
 def read_story(text: str) -> Story | None:

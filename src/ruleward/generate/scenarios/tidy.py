@@ -30,6 +30,8 @@ def plain(text: str) -> str:
     """One line, without emphasis, links or priority tags. A code span becomes a quotation."""
     text = " ".join(text.split())
     text = "".join(char for char in text if unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
+    lead_in, colon, items = text.partition(": - ")
+    text = f"{lead_in}: {items.replace(' - ', ', ')}" if colon else text
     spans = _LINK.sub(r"\1", text).split("`")
     spans[::2] = [_PRIORITY.sub("", _EMPHASIS.sub("", span)) for span in spans[::2]]
     return "`".join(spans).translate(_TYPOGRAPHY).replace('""', '"').strip()
@@ -42,9 +44,10 @@ def sentences(text: str) -> list[str]:
     for at, word in enumerate(tokens):
         found[-1].append(word)
         stop = word.endswith((".", "?", "!")) and word.lower() not in _ABBREVIATIONS
-        if stop or (word.endswith(";") and _starts_a_clause(tokens[at + 1 : at + 16])):
+        turns = word.endswith((",", ";")) and english.bare("".join(tokens[at + 1 : at + 2])) == "otherwise"
+        if stop or turns or (word.endswith(";") and _starts_a_clause(tokens[at + 1 : at + 16])):
             found.append([])
-    parts = (" ".join(_unlabelled(part)).rstrip(".;! ") for part in found if part)
+    parts = (" ".join(_unlabelled(part)).rstrip(".,;! ") for part in found if part)
     return [mid_sentence(part, text) for part in parts if part]
 
 
@@ -72,12 +75,13 @@ def _lowered(word: str) -> str:
 
 
 def _starts_a_clause(tokens: list[str]) -> bool:
-    rest = " ".join(tokens).partition(";")[0]
-    return english.first(rest) == "otherwise" or bool(english.split_clause(rest))
+    return bool(english.split_clause(" ".join(tokens).partition(";")[0]))
 
 
 def _unlabelled(tokens: list[str]) -> list[str]:
-    """ "Daily limit: a customer may ..." loses its label; "Daily limit: 500 EUR" keeps it."""
+    """Drops the label of "Daily limit: a customer may ...", and keeps that of "Daily limit: 500 EUR"."""
+    if len(tokens) > 1 and (tokens[0][0] + tokens[0][-1] == "()" or tokens[0] in ("→", "->", "-", "—")):
+        tokens = tokens[1:]
     for at, word in enumerate(tokens[:_LABEL_WORDS]):
         if english.bare(word) in lex.AUXILIARIES:
             break

@@ -76,7 +76,7 @@ class _Comments:
 
 def _cites(comment: str) -> bool:
     """A commented-out scenario, a to-do and the generator's record cite nothing."""
-    dead = ("@", "|", "Scenario", "Example", "Given ", "When ", "Then ", "And ", "But ", "ruleward ")
+    dead = ("@", "|", "Scenario", "Example", "Given ", "When ", "Then ", "And ", "But ", "ruleward ", "[x]")
     return not (comment.startswith(dead) or re.search(r"\b(?:TODO|FIXME)\b", comment, re.I))
 
 

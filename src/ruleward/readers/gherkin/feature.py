@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ruleward.model.digest import digest
 from ruleward.model.gherkin import Examples, Row, Scenario, Step
-from ruleward.model.tests import Assertion, Input, Mention, Status, TestCase, TestFile
+from ruleward.model.tests import Assertion, Input, Mention, Outcome, Status, TestCase, TestFile
 from ruleward.readers.gherkin.document import read_feature
-from ruleward.readers.gherkin.steps import expectation, inputs_of, outcome_of_step
+from ruleward.readers.gherkin.steps import LONGEST_STEP, assertion_of, inputs_of, operation_of
 
 NOT_LIVE: dict[str, Status] = {
     "pending": "pending",
@@ -26,12 +26,19 @@ _PLACEHOLDER = re.compile(r"<([^<>]*)>")
 _CHECKING = re.compile(r"\b(?:should|must)\b|^(?:match|assert|status)\b")
 # An outline's assertions number its Then steps times its rows. Rows past this still cite, and assert nothing.
 _MOST_ASSERTIONS = 5000
+_MOST_INPUTS = 30
 
 
 def read_feature_tests(data: bytes) -> TestFile:
     feature = read_feature(data)
     tests = tuple(test for scenario in feature.scenarios for test in _tests(scenario))
+    if feature.language != "en":  # their words are not ours to weigh, as with a helper in another file
+        tests = tuple(test._replace(assertions=tuple(map(_opaque, test.assertions))) for test in tests)
     return TestFile(tests, feature.header, feature.problems[0].line if feature.problems else 0)
+
+
+def _opaque(assertion: Assertion) -> Assertion:
+    return assertion._replace(outcome="other", relation="helper", expected=None)
 
 
 def _tests(scenario: Scenario) -> Iterator[TestCase]:
@@ -80,6 +87,7 @@ def _test(scenario: Scenario, rows: list[tuple[Examples, Row]]) -> TestCase:
             repr([(step.phase, step.text.split(), step.table, step.docstring) for step in every]),
             repr(values),
         ),
+        calls=tuple(step.text[:LONGEST_STEP] for step in every if step.phase != "then"),
         inputs=tuple(dict.fromkeys(value for each in assertions for value in each.inputs if value.numeric)),
     )
 
@@ -96,29 +104,31 @@ def _status(tags: tuple[Mention, ...], *, runs: bool) -> Status:
 
 
 def _assertions(steps: tuple[Step, ...], first_own: int, row: dict[str, str]) -> Iterator[Assertion]:
-    """Each Then answers the When steps since the Then before it, in the state that all Given steps set up."""
+    """Each Then answers the When steps since the Then before it, in the state that the Given steps set up."""
     setting: tuple[Input, ...] = ()
     acts: tuple[Input, ...] = ()
-    action, verdict, answered = "", "other", False
+    operation, verdicts = "", list[Outcome]()
     for at, step in enumerate(steps):
-        text = _PLACEHOLDER.sub(lambda found: row.get(found[1], found[0]), step.text) if row else step.text
-        checks = step.phase == "then" or (
-            step.phase == "any" and (at == len(steps) - 1 or _CHECKING.search(text))
-        )
-        if checks and at >= first_own:
-            outcome = outcome_of_step(text)
-            if verdict not in ("other", outcome):
-                outcome = "other"  # "is rejected", and then "the log entry is valid"
-            verdict, answered = verdict if outcome == "other" else outcome, True
-            yield Assertion(
-                step.line, step.quote, text, outcome, expectation(text), setting + acts, operation=action
-            )
-        elif not checks:
-            given = inputs_of(step, text, row)
-            if answered:
-                acts, action, verdict, answered = (), "", "other", False
-            if step.phase == "given":
-                renamed = {each.name for each in given}
-                setting = (*(each for each in setting if each.name not in renamed), *given)[-50:]
-            else:
-                acts, action = (acts + given)[-50:], text
+        text = _PLACEHOLDER.sub(lambda found: row.get(found[1], found[0]), step.text[:LONGEST_STEP])[
+            :LONGEST_STEP
+        ]
+        unmarked = step.phase == "any" and (at == len(steps) - 1 or _CHECKING.search(text))
+        if step.phase == "then" or unmarked:
+            assertion = assertion_of(step, text)._replace(inputs=setting + acts, operation=operation)
+            if assertion.outcome == "accept" and "reject" in verdicts:
+                assertion = assertion._replace(
+                    outcome="other"
+                )  # "is rejected", "and the card is still valid"
+            verdicts.append(assertion.outcome)
+            yield from [assertion] if at >= first_own else []
+            continue
+        if verdicts:
+            acts, operation, verdicts = (), "", []
+        if step.phase == "given":
+            given = inputs_of(step, text, row, "")
+            replaced = {each.name for each in given}
+            setting = (*(each for each in setting if each.name not in replaced), *given)[-_MOST_INPUTS:]
+        else:
+            given = inputs_of(step, text, row, operation_of(text))
+            operation = operation_of(text) if given or not acts else operation
+            acts = (acts + given)[-_MOST_INPUTS:]

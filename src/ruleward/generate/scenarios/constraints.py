@@ -1,0 +1,72 @@
+"""Scenes in which what someone brings is accepted only if it is as the rule says."""
+
+import re
+
+from ruleward.generate.scenarios import english
+from ruleward.generate.scenarios import lexicon as lex
+from ruleward.generate.scenarios.conditions import Condition
+from ruleward.generate.scenarios.english import definite, one_of, says, verb_and_rest
+from ruleward.generate.scenarios.qualifiers import take_qualifier
+from ruleward.generate.scenarios.scene import Scene, as_settings, shortened
+from ruleward.generate.scenarios.sentence import Obligation
+from ruleward.generate.scenarios.story import Story
+from ruleward.generate.scenarios.terms import stems
+
+_PURPOSE = re.compile(r" (?:before (?:they can |being (?:able|allowed) to )?|in order to |to )(?=\w)")
+
+
+def constraint(rule: Obligation, person: bool, story: Story) -> Scene:
+    qualifiers, subject = take_qualifier(rule.subject)
+    name = definite(one_of(subject))
+    last, goal = purpose(rule.phrases[-1]) if person else (rule.phrases[-1], "")
+    whole = name + subject[len(english.core(subject)) :]
+    several = [definite(item) for item in english.listed(subject)]
+    facts = [
+        Condition("only if", (_fact(each, phrase, negated=rule.force == "must not", done=bool(goal)),))
+        for phrase in (*rule.phrases[:-1], last)
+        for each in (several if several[1:] else [whole])
+    ]
+    name = "the request" if several[1:] and not person else name
+    events = [each for each in rule.conditions if each.is_event][:1]
+    settings = as_settings([each for each in (*qualifiers, *rule.conditions) if each not in events])
+    if person:
+        goal = goal or (story.action if stems(name) & stems(story.role) or name == "the user" else "")
+        when = says(name, f"try to {goal}" if goal else "make a request")
+        outcome = (name, f"be allowed to {shortened(goal)}") if goal else ("the request", "be accepted")
+    elif verb_and_rest(last)[0] in lex.DRIFTING:
+        when, outcome = story.step or f"a change to {name} is requested", ("the change", "be accepted")
+    else:
+        when, outcome = story.step or says(name, "be submitted"), (name, "be accepted")
+    return Scene(
+        when=events[0].clauses[0] if events else when,
+        then=(says(*outcome),),
+        otherwise=says(*outcome, negated=True).replace("not accepted", "rejected"),
+        conditions=(*settings, *facts),
+        guards=True,
+        actor=name if person else story.doer,
+        thing="" if person else name,
+    )
+
+
+def purpose(phrase: str) -> tuple[str, str]:
+    """Cuts "verify their email before placing an order" into the duty and what it is for."""
+    for found in _PURPOSE.finditer(phrase):
+        rest = phrase[found.end() :]
+        verb, after = english.first(rest), english.first(rest.partition(" ")[2])
+        acts = verb in lex.VERBS or (
+            english.is_verb(verb) and after in lex.DETERMINERS | lex.PARTICLES | {"", "in"}
+        )
+        goal = english.from_gerund(rest) if found[0] == " before " else rest if acts else ""
+        if goal and " " in phrase[: found.start()]:
+            return phrase[: found.start()], goal
+    return phrase, ""
+
+
+def _fact(name: str, phrase: str, *, negated: bool, done: bool) -> str:
+    verb, rest = verb_and_rest(phrase)
+    if verb == "be" and english.first(rest) in ("required", "mandatory"):
+        return says(name, f"be provided {rest.partition(' ')[2]}".strip())
+    if verb in lex.DRIFTING:
+        return f"{name} would {'not ' if negated else ''}{phrase}"
+    finished = english.perfect(name, phrase) if done and verb not in lex.STATIVE and not negated else ""
+    return finished or says(name, phrase, negated=negated)

@@ -1,0 +1,241 @@
+"""What the generator writes for each shape of sentence."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ruleward.generate.scenarios import coverage, english, render
+from ruleward.generate.scenarios.compose import compose
+from ruleward.generate.scenarios.draft import HAPPY, Statement
+from ruleward.generate.scenarios.fields import QUESTIONS, fields_in
+from ruleward.generate.scenarios.story import Story, read_story
+from ruleward.generate.scenarios.validate import validate
+from ruleward.readers.common.quantities import find_amounts
+from ruleward.readers.prd.sentence import read_requirement
+
+STORY = "As a customer, I want to withdraw cash so that I can pay in shops."
+
+
+def composed(text, story="", context=()):
+    return compose(
+        Statement("R", text), read_story(story) or Story(), [Statement("", rule) for rule in context]
+    )
+
+
+def firm(text, story=""):
+    """The scenarios that rest on no open question, each as its kind's initial and its clauses."""
+    criteria = composed(text, story)
+    assert validate(criteria) == []
+    return [f"{d.kind[0]}: {' | '.join(d.clauses)}" for d in criteria.scenarios if not d.question]
+
+
+def test_a_limit_is_met_touched_and_crossed():
+    attempt = "the customer attempts a withdrawal"
+    assert firm("The system MUST reject a withdrawal when the amount exceeds 500 EUR.", STORY) == [
+        f"H: the amount is less than 500 EUR | {attempt} | the system does not reject the withdrawal",
+        "H: the amount is less than 500 EUR | the customer withdraws cash | the customer can pay in shops",
+        f"A: the amount is exactly 500 EUR | {attempt} | the system does not reject the withdrawal",
+        f"A: the amount is just over 500 EUR | {attempt} | the system rejects the withdrawal",
+        f"N: the amount exceeds 500 EUR | {attempt} | the system rejects the withdrawal",
+    ]
+
+
+# A requirement, and the end of one scenario that it must give.
+SHAPES = """
+A PIN must be between 4 and 6 digits long.
+  the PIN is fewer than 4 digits long | the PIN is submitted | the PIN is rejected
+The quantity must be greater than 0 and less than 100.
+  the quantity is exactly 100 | the quantity is submitted | the quantity is rejected
+Members may return items within 30 days of purchase.
+  the member tries to return items exactly 30 days after purchase | the member is allowed to return items
+A guest cannot book more than 3 rooms.
+  the guest tries to book exactly 3 rooms | the guest is allowed to book that many rooms
+Only managers can close an account.
+  someone other than a manager tries to close an account | the attempt is refused
+An order can only be cancelled before it is shipped.
+  someone tries to cancel an order after it is shipped | the order is not cancelled
+Expired coupons cannot be redeemed.
+  the coupon is not expired | someone tries to redeem the coupon | the coupon is redeemed
+The system must not ship an order unless the payment is confirmed.
+  the payment is not confirmed | the system is asked to ship an order | the system does not ship an order
+If the card is expired or blocked, the system must decline the payment.
+  the card is blocked | someone attempts the payment | the system declines the payment
+WHEN a payout fails THEN the system SHALL notify the seller and return the funds
+  a payout fails | the system returns the funds
+When a payout is requested, the system shall transfer the funds within 7 days.
+  a payout is requested | exactly 7 days have passed | the system has transferred the funds
+The system must lock the account after 5 failed login attempts.
+  fewer than 5 failed login attempts have occurred | the system does not lock the account
+Users must verify their email before placing an order.
+  the user has not verified their email | the user tries to place an order | the user is not allowed to place the order
+The system must flag transfers over 900 EUR for review.
+  the transfer is exactly 900 EUR | the system handles the transfer | the system does not flag the transfer for review
+Refunds require manager approval.
+  manager approval is missing | the system handles a refund | the refund does not go ahead
+A transfer must not exceed the daily limit.
+  the transfer equals the daily limit | the transfer is submitted | the transfer is accepted
+The system must reject an order if it is empty.
+  the order is empty | someone submits an order | the system rejects the order
+Delivery is free for orders of 50 EUR or more; otherwise a fee applies.
+  the order is just under 50 EUR | the system handles the order | a fee applies
+Name, city and telephone are required.
+  the city is not provided | the telephone is provided | the request is submitted | the request is rejected
+The system must prevent a reviewer from approving their own claim.
+  the reviewer tries to approve their own claim | the reviewer is not allowed to approve their own claim
+The system must not refund more than 100% of the total.
+  the system is asked to refund just over 100% of the total | the system refuses the request
+When a user clicks the Save button, the system shall store the draft in the database.
+  the user chooses "Save" | the system stores the draft
+The system must show the name and total count.
+  the system will show the name and total count
+Optimized for small widgets
+  this holds: "optimized for small widgets"
+""".strip().split("\n")
+
+
+@pytest.mark.parametrize(("text", "ending"), list(zip(SHAPES[::2], SHAPES[1::2], strict=True)))
+def test_shapes(text, ending):
+    written = firm(text)
+    assert any(line.endswith(ending.strip()) for line in written), written
+
+
+@pytest.mark.parametrize(
+    ("text", "unsaid"),
+    [
+        ("Managers can approve refunds over 200 EUR.", "not allowed"),
+        ("A restricted book can only be held by a researcher.", "not restricted"),
+        ("When a user views a listing, the system shall show its price.", "does not view"),
+        ("An inspector can record zero or more findings.", "than zero"),
+        ("If the driver is new or under 25, the system must add a surcharge.", "exactly 25"),
+    ],
+)
+def test_what_does_not_follow_is_not_claimed(text, unsaid):
+    assert unsaid not in "\n".join(firm(text))
+
+
+def test_an_unclear_edge_is_a_question():
+    (edge,) = [d for d in composed("Sessions expire after 30 minutes.").scenarios if "exactly" in d.when]
+    assert edge.question == "Does the rule already apply when exactly 30 minutes have passed?"
+
+
+@pytest.mark.parametrize(
+    ("clause", "opposite"),
+    [
+        ("the fee changes are approved", "the fee changes are not approved"),
+        ("payment issues occur", "payment issues do not occur"),
+        ("the user has a card", "the user does not have a card"),
+        ("the user has paid", "the user has not paid"),
+        ("the order does not qualify", "the order qualifies"),
+        ("no basket exists", "a basket exists"),
+        ("the code is invalid", "the code is valid"),
+        ("it rains and it snows", "it is not the case that it rains and it snows"),
+    ],
+)
+def test_negation(clause, opposite):
+    assert english.negation(clause) == opposite
+
+
+@pytest.mark.parametrize(
+    ("story", "step", "benefit"),
+    [
+        (STORY, "the customer withdraws cash", "the customer can pay in shops"),
+        (
+            "US[as a buyer I want to pay by card to complete my purchase]",
+            "the buyer pays by card",
+            "the buyer can complete their purchase",
+        ),
+        ("As an admin I want to send money to friends", "the admin sends money to friends", ""),
+        ("As a user, I want safe payments, so that my data is safe", "", "the user's data is safe"),
+        (
+            "As an owner I want to limit refunds so that I don't lose money",
+            "",
+            "the owner does not lose money",
+        ),
+    ],
+)
+def test_stories(story, step, benefit):
+    read = read_story(story)
+    assert (read.step, read.benefit) == (step, benefit)
+
+
+def test_every_pattern_has_its_field():
+    found = fields_in(
+        [
+            "the user gives a first name, the quantity, an email address, a password and a birth date",
+            "the phone number, the country, consent, an attachment, a search term and the price are given",
+        ]
+    )
+    assert sorted(field.pattern for field in found) == sorted(QUESTIONS)
+    assert {"first name", "email address", "birth date", "phone number"} <= {field.name for field in found}
+    assert not any(find_amounts(question) for questions in QUESTIONS.values() for question in questions)
+
+
+def test_a_verb_is_no_field():
+    assert fields_in(["the system emails the customer", "the user tries to name a plan"]) == []
+
+
+def test_coverage_and_validation_can_fail():
+    text = "The system must send a receipt when the total exceeds 20 EUR."
+    criteria = composed(text)
+    vague = [d._replace(given=("it is late",), when="it rains") for d in criteria.scenarios]
+    parts = coverage.measure(read_requirement(text), vague)
+    assert [(part.kind, bool(part.scenarios)) for part in parts] == [
+        ("condition", False),
+        ("threshold", False),
+        ("outcome", True),
+    ]
+    first = criteria.scenarios[0]._replace(when="the user clicks 21 times")
+    spoilt = criteria._replace(scenarios=(first, *criteria.scenarios[3:]), coverage=tuple(parts))
+    failures = "\n".join(validate(spoilt))
+    for said in (f"fewer than 3 of type {HAPPY}", "not covered", "the inputs lack: 21", "`clicks`"):
+        assert said in failures
+
+
+amounts = st.builds(
+    str.format,
+    st.sampled_from(["{} EUR", "${}", "{} days", "{} items", "{}%", "{} characters", "{}"]),
+    st.one_of(st.integers(0, 99999).map("{:,}".format), st.integers(1, 9999).map(lambda n: f"{n / 100:.2f}")),
+)
+bounds = st.sampled_from(["more than", "at least", "at most", "under", "up to", "exactly", "within", "over"])
+rules = st.builds(
+    str.format,
+    st.sampled_from(
+        [
+            "The system must reject an order when the total is {} {}.",
+            "A member may borrow {} {} unless the account is frozen.",
+            "The note must contain {} {}",
+            "When a claim is filed, the system shall pay it {} {} and notify the owner.",
+            "Orders of {} {} require approval; otherwise they ship.",
+            "Only admins can add {} {}.",
+            "Cap: {} {}",
+        ]
+    ),
+    bounds,
+    amounts,
+)
+
+
+def numbers(text):
+    return set(re.findall(r"\d+(?:[.,]\d+)*", text)) | {amount.value for amount in find_amounts(text)}
+
+
+@given(rules, st.lists(rules, max_size=2), st.sampled_from(["", STORY]))
+def test_no_output_holds_a_number_that_its_inputs_lack(text, context, story):
+    criteria = composed(text, story, context)
+    assert validate(criteria) == []
+    assert numbers(render.feature(criteria)) <= numbers(" . ".join([text, *context]))
+
+
+WORDS = 'the system must not may only if when unless and or to be a user order , . ; : " ( ) 5 over it | @x # no is'
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(
+        st.sampled_from([*WORDS.split(), "reject", "otherwise", "after", "<b>"]), min_size=1, max_size=14
+    )
+)
+def test_any_words_give_valid_scenarios(words):
+    assert validate(composed(" ".join(words))) == []
