@@ -99,14 +99,7 @@ def judge(
 def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> Verdict:
     scope, cue = passage.scope, _CUES[found.cue]
     weight, needed = _weight(passage, sentence, found), _needed(passage, style)
-    raw = passage.inline.raw.strip("*_ .")
-    if (
-        cue.weight < _STRONG
-        and raw[:1] == "["
-        and raw[-1] == ")"
-        and raw.count("](") == 1
-        and " " not in raw.partition("](")[2]
-    ):
+    if cue.weight < _STRONG and _is_link(passage.inline.raw.strip("*_ .")):
         return Verdict(False, "it is only a link")
     if weight >= needed:
         placed = scope.zone in ("rules", "features") and cue.weight < _STRONG
@@ -114,11 +107,9 @@ def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> 
         return Verdict(True, reason, cue.confidence + 0.1 * placed)
     if scope.zone in _PLACES:
         reason = f'it stands under "{scope.cause}", {_PLACES[scope.zone]}, and has no requirement keyword'
-        return Verdict(
-            False,
-            reason,
-            spare=scope.zone == "steps" and _system_acts(found, style) and not _is_setting(scope),
-        )
+        step = scope.zone == "steps"
+        spare = step and _system_acts(found, style) and not _is_setting(scope)
+        return Verdict(False, reason, spare=spare, near=not step and found.cue in ("obligation", "advice"))
     reason = "it describes, and nothing in its words or its place makes it a rule"
     near = weight >= max(needed - 1, 1 if needed < 3 else 2)
     spare = _system_acts(found, style) or (needed < 3 and passage.form != "item") or passage.stated
@@ -149,6 +140,13 @@ def _weight(passage: Passage, sentence: str, found: Obligation) -> int:
                 or (passage.scope.parent and passage.scope.parent.id and len(sentence.split()) > 2)
             )
         )
+    if (
+        found.cue == "phrase"
+        and passage.scope.zone == "rules"
+        and sentence.count(" ") > 7
+        and sentence[-1] == "."
+    ):
+        return 2  # most likely a sentence whose verb no table has
     if passage.completes and found.modal:
         return max(weight, 5)  # "A customer can:" and a list is no passing remark
     if weight > 4 or not subject:
@@ -168,13 +166,25 @@ def _needed(passage: Passage, style: Style) -> int:
     needed = (_NEEDED_BY_STYLE.get((style, scope.zone)) or _NEEDED[scope.zone])[listed]
     if scope.zone in _PLACES:
         return needed
-    holder = next((outer for outer in scope.chain() if outer.id or outer.form == "heading"), scope)
-    named = holder.is_requirement or (holder.id and (scope.zone == "rules" or holder.form != "heading"))
-    if scope.tag or (named and family(holder.id or "") not in OTHER_FAMILIES):
-        return min(needed, 1 if listed or passage.stated else 2)
-    if style == "numbered" and scope.distance > 1:
-        return max(needed, 4)
-    return min(needed, 1) if passage.stated and scope.zone == "rules" else needed
+    if scope.tag or _is_inside_rule(scope):
+        return 1 if listed or passage.stated else 2
+    if style == "numbered":
+        return max(needed, 4) if scope.distance > 1 else needed
+    if scope.zone == "rules" and (passage.stated or (scope.parent and not scope.parent.has_list)):
+        return min(needed, 1 if passage.stated else 2)
+    return needed
+
+
+def _is_inside_rule(scope: Scope) -> bool:
+    """Whether it is a part of one named requirement, and not only of a use case or of the document."""
+    holder = next((outer for outer in scope.chain() if outer.id or outer.is_requirement), None)
+    if holder is None or family(holder.id or "") in OTHER_FAMILIES:
+        return False
+    return holder.form != "heading" or (scope.zone == "rules" and scope.distance < 3)
+
+
+def _is_link(raw: str) -> bool:
+    return raw[:1] == "[" and raw[-1] == ")" and raw.count("](") == 1 and " " not in raw.partition("](")[2]
 
 
 def _is_setting(scope: Scope) -> bool:

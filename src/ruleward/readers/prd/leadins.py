@@ -23,7 +23,7 @@ _EXAMPLES = frozenset(("example", "examples", "instance", "e.g"))
 _FORBIDDING = frozenset(("never", "forbidden", "prohibited", "disallowed", "cannot", "don'ts"))
 _NEGATED = {
     *product(("must", "shall", "should", "may", "do"), ["not"]),
-    *product(["not"], ("allowed", "permitted")),
+    *product(["not"], ("allowed", "permitted", "ok", "acceptable")),
 }
 _MOST_VALUES = 200
 

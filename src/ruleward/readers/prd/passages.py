@@ -11,7 +11,7 @@ from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.layout import Block, arrange, hoist_marks
 from ruleward.readers.prd.outline import Node, Outline
 from ruleward.readers.prd.scope import FIELDS, Scope
-from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of
+from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of, zone_of_lead
 
 Form = Literal["heading", "title", "text", "item", "row", "other"]
 _FACT_SHEETS = (
@@ -81,6 +81,7 @@ class _Walk:
         roles = [block.field for block in blocks]
         repeated = next((role for role in ("id", "priority") if roles.count(role) > 1), None)
         leading = repeated == "id" or (repeated and not any(map(_is_prose, blocks[: roles.index(repeated)])))
+        scope.has_list = any(block.kind in ("item", "table", "heading") for block in blocks)
         current = last = scope
         for block, role in zip(blocks, roles, strict=True):
             if role == repeated and leading:
@@ -165,7 +166,12 @@ class _Walk:
         scope.distance += 1
         scope.form, scope.title = "heading" if not block.head.id else "title", block.text.rstrip(":")
         if block.field != "statement":
-            scope.enter("aside" if block.field == "about" else zone_of(block.text), scope.title)
+            scope.enter(
+                "aside"
+                if block.field == "about"
+                else zone_of(block.text) or zone_of_lead(block.text.lower().rstrip(":").split()[:2]),
+                scope.title,
+            )
         scope.tag = scope.tag or heading_tag(block.text)
         _open_rule(scope)
         self._add(block, "title", scope)
@@ -246,7 +252,7 @@ def _label_zone(block: Block, scope: Scope) -> Zone | None:
     """A label is mostly a topic, which says less about its text than a heading would."""
     label = block.head.label
     if block.field == "about":
-        return "aside"
+        return None if label == "input" and scope.zone == "rules" else "aside"
     zone = zone_of(label) if label and not block.head.id and block.field != "statement" else None
     if zone == "rules":
         return zone if scope.zone != "aside" or _is_rule_list(label) else None

@@ -17,7 +17,7 @@ _TEXT_NOUNS = _DOCUMENT_NOUNS | {"file", "page", "case", "feature"}
 _DESCRIBING = words("describes defines specifies outlines captures covers owns explains documents lists")
 _ASPECTS = words("purpose goal scope aim rest remainder")
 _BOILERPLATE = ("rfc 2119", "rfc2119", "rfc-2119", "bcp 14", "are to be interpreted as")
-_AUTHORS = words("we i let's we'll we're we've")
+_AUTHORS = words("we i let's we'll we'd we're we've")
 _EXAMPLE, _PAST, _POINTER = "it is an example", "it is about the past", "it refers to something else"
 _CITATIONS = r"(?:[\w ]{1,30}: ?)?[A-Z]{1,6}(?:-[A-Z]+)*-\d[\w.]*(?:,| ·|$| through | \(| Scenario)"  # "Rules: BR-1, BR-2"
 _ASIDES = {
@@ -119,6 +119,8 @@ def _is_general(subject: list[str], found: Obligation) -> bool:
 def _describes_itself(lower: str) -> bool:
     opening = lower.split(" ", 5)[:5]
     if opening[0] in ("defines", "describes", "specifies", "outlines"):
+        return True
+    if opening[0] in ("this", "these") and not {"defines", "describes", "describe"}.isdisjoint(opening[2:4]):
         return True
     points = opening[0] == "this" or (opening[0] == "the" and "requirement" in lower)
     return points and any(noun in _TEXT_NOUNS and verb in _DESCRIBING for noun, verb in pairwise(opening))

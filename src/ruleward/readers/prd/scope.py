@@ -42,6 +42,7 @@ class Scope:
             "cause",
             "distance",
             "form",
+            "has_list",
             "id",
             "id_line",
             "mark",
@@ -63,6 +64,7 @@ class Scope:
         self.section: str = parent.section if parent else ""
         self.id: str | None = None
         self.id_line = 0
+        self.has_list = False  # its rules are likely in that list, and its paragraphs lead up to them
         self.tag: Priority | None = None
         self.state: State = "active"
         self.title = self.status = self.story = self.mark = ""
@@ -85,7 +87,8 @@ class Scope:
 
     def enter(self, zone: Zone | None, cause: str) -> None:
         """Nothing reopens a closed section, and notes or an overview do not open one that was set aside."""
-        if zone and self.zone != "closed" and not (zone == "intro" and self.zone in ("aside", "steps")):
+        keeps = {"intro": ("aside", "steps"), "features": ("rules",)}.get(zone or "", ())
+        if zone and self.zone != "closed" and self.zone not in keeps:
             self.zone, self.cause, self.distance = zone, cause, 0
 
     def set_status(self, status: str) -> None:
