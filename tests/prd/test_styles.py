@@ -183,6 +183,18 @@ def test_a_table_of_two_columns_is_no_form():
     assert fields(text, "author_id", "grouped") == [("FR-1", False), ("FR-2", False)]
 
 
+def test_a_product_has_fields_with_the_names_of_a_requirements():
+    text = """
+        ## Validation rules
+        - Name: must be unique
+        - Description: optional, at most 500 characters
+        - Priority: low, medium or high
+        - Status: must be open or closed
+    """
+    assert fields(text, "line", "tag", "status") == [(line, None, "") for line in (2, 3, 4, 5)]
+    assert rules(text)[1].startswith("Description: optional")
+
+
 def test_an_html_table():
     text = "<table><tr><th>ID</th><th>Rule</th></tr>\n<tr><td>BR-1</td><td>Doors lock.</td></tr></table>"
     assert fields(text, "author_id", "statement", "line") == [("BR-1", "Doors lock.", 2)]

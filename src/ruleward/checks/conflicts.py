@@ -5,7 +5,6 @@ Two rules are compared only if they have the same words once their modal and the
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -69,7 +68,6 @@ def conflicts(rules: Sequence[Rule]) -> Iterator[Finding]:
             earlier.append((rule, claim))
 
 
-@lru_cache(maxsize=256)
 def _claim(rule: Rule) -> _Claim | None:
     if rule.origin != "prose" or rule.state != "active" or rule.filtered or rule.actor.lower() in _PRONOUNS:
         return None
@@ -77,7 +75,7 @@ def _claim(rule: Rule) -> _Claim | None:
     text, ranges = _without_limits(rule, verb)
     if not rule.modal and (rule.polarity != "require" or "action" not in ranges):
         return None  # with no modal, only a value is certain enough
-    keys = [singular(word) for word in _WORD.findall(text.lower())]
+    keys = [singular(word) if word[-1] == "s" else word for word in _WORD.findall(text.lower())]
     if "only" in keys or keys[:1] == ["no"] or keys.count("not") > rule.modal.endswith("NOT"):
         keys.append(rule.modal)  # a second negation, or a restriction, is compared only with its like
         keys += ["negated"] * keys.count("not")

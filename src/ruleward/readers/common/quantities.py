@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ruleward.model.rules import Comparison, Threshold
@@ -13,7 +14,8 @@ _TOKEN = re.compile(
     rf"\d{{4}}-\d\d-\d\d|\d+(?:[:/]\d+)+|(?:(?<![\w%)])[-−])?(?:{_DIGITS})"
     r"|(?:EUR|USD|GBP|CHF)(?=\d)|[^\W\d]\w*(?:[-.'’]\w+)*|[<>=!]=+|[-=]>|\S"
 )
-_NUMBER = re.compile(rf"[-−+]?(?:{_DIGITS})")
+_NUMBER = rf"[-−+]?(?:{_DIGITS})"
+_WORD = re.compile("[a-z]+")
 _LONGEST_NUMBER = 40
 _LONGEST_PHRASE = 6
 
@@ -27,7 +29,7 @@ class Amount(NamedTuple):
 
 def find_thresholds(text: str, part: Literal["condition", "action"]) -> tuple[Threshold, ...]:
     """Each number that the text compares something with. A range gives two thresholds."""
-    if not text:
+    if not _may_compare(text.lower()):
         return ()
     line = _Line(text)
     amounts = list(line.amounts())
@@ -58,7 +60,7 @@ def parse_number(text: str) -> str | None:
     tens, _, ones = text.partition("-")
     if tens in table.NUMBER_WORDS and (not ones or ones in table.NUMBER_WORDS):
         return str(table.NUMBER_WORDS[tens] + table.NUMBER_WORDS.get(ones, 0))
-    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(text):
+    if len(text) > _LONGEST_NUMBER or not text[-1:].isdigit() or not re.fullmatch(_NUMBER, text):
         return None
     groups = re.split("[.,]", digits := re.sub("[^0-9.,]", "", text))
     fraction = f".{groups.pop()}" if _has_fraction(digits, groups) else ""
@@ -69,6 +71,7 @@ def parse_number(text: str) -> str | None:
     return ("-" if text[0] in "-−" else "") + ("".join(groups).lstrip("0") or "0") + fraction
 
 
+@lru_cache(maxsize=4096)
 def canonical_unit(word: str) -> str:
     """One spelling for each unit: "€" and "euros" are "EUR", "secs" is "second", "Holds" is "hold"."""
     lower = word.lower()
@@ -89,6 +92,11 @@ def singular(word: str) -> str:
     if word.endswith(("sses", "shes", "ches", "xes")):
         return word[:-2]
     return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) and word[2:] else word
+
+
+def _may_compare(lower: str) -> bool:
+    """Most text compares nothing, which is quicker to see than its numbers are to read."""
+    return not table.SIGNS.isdisjoint(lower) or not table.TELLING_WORDS.isdisjoint(_WORD.findall(lower))
 
 
 def _has_fraction(digits: str, groups: list[str]) -> bool:
@@ -164,6 +172,8 @@ class _Line:
 
     def _comparison_before(self, span: _Span) -> tuple[int, Comparison | None]:
         for first in range(max(span.first - _LONGEST_PHRASE, 0), span.first):
+            if self.words[first] not in table.OPENING_WORDS:
+                continue
             phrase = " ".join(self.words[first : span.first])
             if phrase in table.BEFORE_NUMBER:
                 return first, table.BEFORE_NUMBER[phrase]

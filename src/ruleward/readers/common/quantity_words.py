@@ -102,3 +102,9 @@ FOLLOW_THEIR_QUANTITY = frozenset(
 BOUNDS: dict[str, Comparison] = {"maximum": "<=", "max": "<=", "minimum": ">=", "min": ">="}
 RANGE_MARKS = words("- – — to through")
 OPPOSITE: dict[Comparison, Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+
+_COMPARISONS = [phrase.split() for phrase in (*BEFORE_NUMBER, *BEFORE_DURATION, *AFTER_NUMBER)]
+OPENING_WORDS = frozenset(phrase[0] for phrase in _COMPARISONS)
+# Every comparison and range has one of these.
+TELLING_WORDS = frozenset(phrase[-1] for phrase in _COMPARISONS) | words("between through time times")
+SIGNS = frozenset("<>=≤≥≠-–—")

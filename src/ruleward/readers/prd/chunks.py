@@ -7,11 +7,13 @@ from ruleward.readers.common.quantity_words import words
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.inline import LINE_BREAK
 
+# `re` compiles each on first use, and keeps it: a short document needs few of them.
 _ENCLOSED = r'`[^`]*`|"[^"]*"|\([^()]*\)'
 _CHUNK = rf"(?:{_ENCLOSED}|\S)+"
-_STOP = re.compile(rf"{_ENCLOSED}|(?<![.!?])([.!?]+['\")\]]*(?=\s)|{LINE_BREAK})|(?<=\S)(  \n)")
+_STOP = rf"{_ENCLOSED}|(?<![.!?])([.!?]+['\")\]]*(?=\s)|{LINE_BREAK})|(?<=\S)(  \n)"
 _STEP_WORDS = ("When ", "Then ", "And ", "But ", "WHEN ", "THEN ", "AND ")
-_NEXT = re.compile(r"\s*(\S)")
+_STOP_MARKS = (".", "!", "?", "  \n", LINE_BREAK)
+_NEXT = r"\s*(\S)"
 _ABBREVIATIONS = words(
     "e.g i.e eg ie vs cf approx incl excl no nr fig sec mr mrs ms dr st inc ltd u.s a.m p.m"
 )
@@ -46,7 +48,8 @@ def split_words(text: str) -> Words:
 
 def split_sentences(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
     """The offsets of each sentence. A line break alone ends none, so reflowing changes nothing."""
-    for stop in _STOP.finditer(text, start):
+    body = text[start:-1]
+    for stop in re.compile(_STOP).finditer(text, start) if any(mark in body for mark in _STOP_MARKS) else ():
         if _ends_sentence(text, stop, start):
             yield from _trimmed(text, start, stop.end())
             start = stop.end()
@@ -150,7 +153,7 @@ def _looks_like_verb(run: Words, index: int) -> bool:
 
 
 def _ends_sentence(text: str, stop: re.Match[str], start: int) -> bool:
-    following = _NEXT.match(text, stop.end())
+    following = re.compile(_NEXT).match(text, stop.end())
     if following is None:
         return True
     if stop[0] == LINE_BREAK or stop[2]:

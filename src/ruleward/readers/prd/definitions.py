@@ -58,7 +58,7 @@ def without_references(decisions: list[Decision]) -> list[Decision]:
 
 
 def _holder(scope: Scope, style: Style) -> Scope | None:
-    chain = list(scope.chain())
+    chain = scope.chain()
     if any(outer.mark for outer in chain):
         return None
     named = next((outer for outer in chain if outer.defines_rule or outer.is_requirement), None)

@@ -65,12 +65,14 @@ def _clauses(decisions: list[Decision]) -> Iterator[Clause]:
     for index, decision in enumerate(decisions):
         if not decision.verdict.taken:
             continue
-        passage, chain = decision.passage, list(decision.passage.scope.chain())
+        passage, chain = decision.passage, decision.passage.scope.chain()
         named = [scope for scope in chain if scope.id]
         grouped = bool(named) and named[0].form in ("heading", "title") and named[0] is not passage.scope
         whole = named[0] if named and not grouped else index if passage.form == "text" else passage.scope
         for part in decision.parts:
-            yield part.clause(decision.quote, round(decision.verdict.confidence, 2))._replace(
+            yield part.clause(
+                decision.quote,
+                round(decision.verdict.confidence, 2),
                 section=passage.scope.section,
                 paragraph=passage.paragraph,
                 line=decision.line,

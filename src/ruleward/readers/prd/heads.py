@@ -47,6 +47,8 @@ _BARE_TAG = re.compile(r"(P[0-4])(?=\s*[:–—|-]?\s+[^\sa-z]|:)")
 _TRAILING_TAG = r"(?i)(?:priority\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$"
 _TITLE_TAG = r" [(\[]([^()\[\]]{1,30})[)\]](?=:|\s*[.–—-]?\s+[A-Z])"
 _LABEL = re.compile(r"([^\W\d][\w '/&()-]{0,48}?)\s*:(?:\s+|$)")
+_CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_DIGITS = frozenset("0123456789")
 _LONGEST_TAG = 64
 
 
@@ -97,7 +99,7 @@ def trailing_id(text: str) -> tuple[str, int] | None:
 
 def family(rule_id: str) -> str:
     """FR of FR-001, FR22a and FR-AUTH-1."""
-    return re.split(r"[^A-Z]", rule_id, maxsplit=1)[0]
+    return rule_id[: len(rule_id) - len(rule_id.lstrip(_CAPITALS))]
 
 
 def as_tag(text: str) -> Priority | None:
@@ -138,7 +140,7 @@ def _defines(match: re.Match[str], inline: Inline, heading: bool) -> bool:
         return False
     named = match.start(1) > match.start()
     marked = separated or emphasised or heading or named or match[1] == "["
-    if not any(letter.isdigit() for letter in match[2]):
+    if _DIGITS.isdisjoint(match[2]):
         marked = (emphasised or heading or match[1] == "[") and not rest[:1].islower()
     elif match[2].isalnum() and len(family(match[2])) == 1:  # "S3 Storage", but "R5: ..." and "**R5** ..."
         marked = separated or named or inline.bold == match.end(2) or bool(match[1]) or rest[:1] in "(["
@@ -149,7 +151,7 @@ def _is_id(text: str, marked: bool) -> bool:
     first = family(text)
     if first in _NOT_FAMILIES and (len(first) > 1 or text[1:2] != "-"):
         return False
-    if not any(letter.isdigit() for letter in text):
+    if _DIGITS.isdisjoint(text):
         parts = text.split("-")
         return (
             marked

@@ -74,7 +74,7 @@ def judge(
     passage: Passage, sentence: str, parts: tuple[Obligation, ...], position: int, style: Style
 ) -> Verdict:
     """`position` counts the passage's sentences from 0."""
-    found = max(parts, key=lambda part: _CUES[part.cue].weight)
+    found = max(parts, key=lambda part: _CUES[part.cue].weight) if parts[1:] else parts[0]
     scope, cue = passage.scope, _CUES[found.cue]
     if mark := next((outer.mark for outer in scope.chain() if outer.mark), ""):
         return Verdict(mark == "rule", f"it is marked `ruleward: {mark}`", 1.0)
@@ -152,7 +152,7 @@ def _weight(passage: Passage, sentence: str, found: Obligation) -> int:
     if weight > 4 or not subject:
         return weight
     if len(subject) == 1 and subject[0] in lexicon.DUMMY_SUBJECTS:
-        return min(weight - 1, 1 if found.cue == "statement" else 3)
+        return min(weight - 1, 3) if found.cue != "statement" else int(subject[0] == "it")
     if found.cue == "statement" and found.action.split()[:2] in (["is", "a"], ["is", "an"], ["is", "the"]):
         return 1  # a definition
     general = subject[-1] in lexicon.SYSTEM_NAMES or subject[0] in lexicon.UNIVERSALS
@@ -195,13 +195,10 @@ def _is_setting(scope: Scope) -> bool:
 def _system_acts(found: Obligation, style: Style) -> bool:
     """A step that the product takes. Where nothing else is a rule, the parties of a protocol count too."""
     subject = found.actor.lower().rpartition(" ")[2]
-    if found.normalized.lower().removeprefix("the ").startswith("system "):
+    if subject in lexicon.SYSTEM_NAMES or found.normalized.lower().removeprefix("the ").startswith("system "):
         return True
-    if (
-        subject in lexicon.SYSTEM_NAMES
-        or (found.cue == "conditional" and subject)
-        or " → " in found.normalized
-        or (": " in found.normalized and found.cue != "command")
-    ):
+    # "Card declined: the order is kept" and "Timeout → retry" are a case and its outcome.
+    outcome = " → " in found.normalized or (": " in found.normalized and found.cue != "command")
+    if outcome or (found.cue == "conditional" and subject):
         return True
     return style == "prose" and found.cue != "phrase" and bool(subject) and subject not in lexicon.PEOPLE

@@ -19,6 +19,10 @@ _OPEN_ENDS = words(
     "to not include includes contain support provide display show for of with be are if when unless"
 )
 _VERBAL = words("must shall should may can cannot will is are")
+_CONSTRAINING = words(
+    "must shall should cannot required optional mandatory unique max min maximum minimum at"
+)
+_COMMENTARY = ("rationale", "why", "why this priority", "independent test", "note", "notes")
 _VALUES = ("id", "priority", "status")
 _LONGEST_TITLE = 10
 
@@ -26,7 +30,7 @@ _LONGEST_TITLE = 10
 class Block:
     """A node with its text rendered and its head read."""
 
-    __slots__ = ("children", "head", "inline", "kind", "marks", "node", "text")
+    __slots__ = ("children", "field", "head", "inline", "is_title", "kind", "marks", "node", "text")
 
     def __init__(self, node: Node, references: Container[str]) -> None:
         self.node, self.kind = node, node.kind
@@ -34,25 +38,31 @@ class Block:
         self.head: Head = read_head(self.inline, heading=node.kind == "heading")
         self.text = self.inline.plain[self.head.start : self.head.end]
         self.children: list[Block] = []
+        self.is_title = self._is_title()
+        self.field = self._role()
         self.marks = [(comment, node.line) for comment in self.inline.comments]
-
-    @property
-    def field(self) -> str:
-        """The role of a line such as "**Priority:** High", or of a title with its value below it."""
-        if self.head.id:
-            return ""
-        if self.kind == "heading" or (not self.head.label and self.inline.bold and self.is_title):
-            role = FIELDS.get(self.text.lower().rstrip(":"), "")
-            return role if self.kind != "heading" or (role in _VALUES and len(self.children) < 3) else ""
-        return FIELDS.get(self.head.label, "")
 
     @property
     def value(self) -> str:
         own = self.inline.plain[self.head.after_label :] if self.head.label else ""
         return " ".join(own.split() or (self.children[0].inline.plain.split() if self.children else ()))
 
-    @property
-    def is_title(self) -> bool:
+    def _role(self) -> str:
+        """The role of a line such as "**Priority:** High", or of a title with its value below it."""
+        if self.head.id:
+            return ""
+        if self.kind == "heading" or (not self.head.label and self.inline.bold and self.is_title):
+            role = FIELDS.get(self.text.lower().rstrip(":"), "")
+            return role if self.kind != "heading" or (role in _VALUES and len(self.node.children) < 3) else ""
+        role = FIELDS.get(self.head.label, "")
+        # In "Name: must be unique" the label is a field of the product's, and the subject of a rule.
+        constrains = (
+            role in ("about", "statement")
+            and self.value.partition(" ")[0].lower().rstrip(",;.") in _CONSTRAINING
+        )
+        return "" if constrains and self.head.label not in _COMMENTARY else role
+
+    def _is_title(self) -> bool:
         """Whether it names what follows: "**Limits**", "Out of scope:", "**FR-1: Sign in**"."""
         text = self.text
         if len(text) > 100 or text.count(" ") >= _LONGEST_TITLE or self.kind not in ("text", "item"):
@@ -66,8 +76,10 @@ class Block:
 
 
 def arrange(node: Node, references: Container[str]) -> Block:
-    pieces = list(_pieces(node)) if node.kind == "item" else [node]
+    pieces = list(_pieces(node)) if node.kind == "item" and "\n" in node.raw else [node]
     block = Block(pieces[0], references)
+    if len(pieces) == 1 and not node.children:
+        return block
     nodes = pieces[1:] + [part for child in node.children for part in _flattened(child)]
     children = [arrange(child, references) for child in nodes]
     block.children = _adopt(_place_marks(block, children))

@@ -35,7 +35,12 @@ class Shape(NamedTuple):
     zone: Zone | None = None
 
 
+_ALONE = Shape()
+
+
 def shape(block: Block) -> Shape:
+    if not block.children:
+        return _ALONE
     items: list[Block] = []
     for child in block.children:
         if child.kind != "item" or child.field not in ("", "about", "statement") or len(items) > _MOST_VALUES:
@@ -43,7 +48,7 @@ def shape(block: Block) -> Shape:
         items.append(child)
     spans = list(split_sentences(block.text)) if items else []
     if not spans:
-        return Shape()
+        return _ALONE
     sentence = block.text[spans[-1][0] :]
     run = split_words(sentence)
     modal = main_modal(run, find_modals(run))
@@ -57,7 +62,7 @@ def shape(block: Block) -> Shape:
     if open_ended and not (own_modals and all(map(find_modals, lines))):
         return Shape(lead=str(run), introduces=True)
     if not opens_list(sentence):
-        return Shape()
+        return _ALONE
     if lead := condition(block):
         return Shape(lead=lead, introduces=True)
     zone = "rules" if modal and modal.rank > 1 else zone_of_lead(run.keys)

@@ -33,9 +33,9 @@ VERBS = words(
     rotate round route run sanitize satisfy save scale scan schedule scroll search see select sell send serve
     set settle share ship show sign skip sort specify spend split start stay stop store stream strip submit
     subscribe subtract succeed suggest summarize supply support suppress surface survive suspend switch sync
-    synchronize tag take tell terminate throttle throw toggle track transfer transform transition translate
-    transmit treat trigger trim truncate try turn undo unlock unsubscribe update upgrade upload use validate
-    verify view void vote wait waive warn wipe withdraw work write yield"""
+    synchronize tag take tell terminate test throttle throw toggle track transfer transform transition
+    translate transmit treat trigger trim truncate try turn undo unlock unsubscribe update upgrade upload use
+    validate verify view void vote wait waive warn wipe withdraw work write yield"""
 )
 AUXILIARIES = words("is are has have does do isn't aren't doesn't don't hasn't haven't was were")
 DETERMINERS = words("a an the this that these those its their his her your our each every all any no another")

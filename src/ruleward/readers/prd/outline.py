@@ -19,6 +19,16 @@ _CONTAINERS: dict[str, Kind] = {
     "table": "table",
     "tr": "row",
 }
+# markdown-it tries each of its rules on each line, so a rule that cannot match is left out.
+_RULE_SIGNS = {
+    "table": "|",
+    "fence": ("```", "~~~"),
+    "blockquote": ">",
+    "html_block": "<",
+    "reference": ("]:",),
+    "hr": ("--", "- -", "__", "_ _", "***", "* *"),
+    "lheading": ("=", "-\n", "- \n", "-  ", "-\t"),
+}
 _MOST_REPAIRS = 3
 
 
@@ -52,16 +62,20 @@ def outline(text: str) -> Outline:
     for _ in range(_MOST_REPAIRS):
         env: dict[str, Any] = {}
         tokens: list[Token] = []
-        _parser().block.parse("\n".join(lines).replace("\u00a0", " ") + "\n", _parser(), env, tokens)
+        source = "\n".join(lines).replace("\u00a0", " ") + "\n"
+        parser = _parser(
+            tuple(name for name, signs in _RULE_SIGNS.items() if not any(s in source for s in signs))
+        )
+        parser.block.parse(source, parser, env, tokens)
         if not _reopen(tokens, lines):
             break
     return Outline(_sections(_blocks(tokens)), front, front_end, frozenset(env.get("references", ())))
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(unused: tuple[str, ...]) -> MarkdownIt:
     # A list costs markdown-it two levels, and it drops what is deeper than its limit without a word.
-    return MarkdownIt("commonmark", {"maxNesting": 2 * NESTING + 10}).enable("table")
+    return MarkdownIt("commonmark", {"maxNesting": 2 * NESTING + 10}).enable("table").disable(unused)
 
 
 def _reopen(tokens: list[Token], lines: list[str]) -> bool:
@@ -101,6 +115,8 @@ def _front_matter(lines: list[str]) -> tuple[tuple[Field, ...], int]:
 def _blocks(tokens: list[Token]) -> list[Node]:
     stack = [Node("quote", 0, 0)]
     for index, token in enumerate(tokens):
+        if token.type in ("paragraph_open", "paragraph_close"):
+            continue
         name, parent = token.type.rpartition("_")[0], stack[-1]
         line, end = (token.map[0] + 1, token.map[1]) if token.map else (0, 0)
         if name in _CONTAINERS and token.nesting < 0:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container
 from typing import Literal, NamedTuple
 
+from ruleward.readers.common.quantity_words import phrases
 from ruleward.readers.prd import leadins
 from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family, trailing_id
 from ruleward.readers.prd.inline import Inline
@@ -14,15 +15,7 @@ from ruleward.readers.prd.scope import FIELDS, Scope
 from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of, zone_of_lead
 
 Form = Literal["heading", "title", "text", "item", "row", "other"]
-_FACT_SHEETS = (
-    "overview",
-    "metadata",
-    "summary",
-    "details",
-    "identification",
-    "attributes",
-    "general information",
-)
+_FACT_SHEETS = phrases("overview, metadata, summary, details, identification, general information")
 _NOTES = ("note", "notes", "warning", "important", "caution")
 _STORY = r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)"
 
@@ -88,7 +81,7 @@ class _Walk:
                 current = Scope(scope)
             elif block.kind == "heading" and not role:
                 current = scope
-            target = last if role == repeated and not leading else _described(current)
+            target = last if role == repeated and not leading else _described(current) if role else current
             if role and target.set_field(role, block.value, block.node.line):
                 self._add(block, "other", target, skip=f"it gives the {role} of the rules near it")
                 if role == "id":
@@ -131,8 +124,9 @@ class _Walk:
     def _among_rules(self, scope: Scope) -> bool:
         """Under a heading of rules; not under the document's title, nor under one requirement's."""
         outer = [above for above in scope.chain() if above is not scope and above.title]
-        listed = scope.zone == "rules" and not any(above.id or above.is_requirement for above in outer[:2])
-        return listed and (self.title is None or scope.cause != outer[-1].title) if outer else False
+        if scope.zone != "rules" or not outer or any(above.id or above.is_requirement for above in outer[:2]):
+            return False
+        return self.title is None or scope.cause != outer[-1].title
 
     def _text(self, block: Block, scope: Scope, lead: str) -> None:
         self._name(block, scope)
@@ -147,31 +141,35 @@ class _Walk:
             scope.enter(zone, block.inline.plain[head.start : head.after_label].strip())
         shape = leadins.shape(block)
         form: Form = "item" if block.kind == "item" or head.id else "text"
-        passage = self._add(block, form, scope)._replace(
+        self.paragraph += 1
+        passage = Passage(
+            form,
+            scope,
+            block.node.line,
+            block.node.end,
+            self.paragraph,
+            block.inline,
             start=head.after_label if role == "statement" else head.start,
+            end=head.end,
             lead=leadins.lead_for(block, lead) if block.kind == "item" else "",
             values=shape.values,
             introduces=shape.introduces,
             gap=head.gap,
             stated=zone == "rules" or (role == "statement" and head.label not in _NOTES),
         )
-        self.found[-1] = passage
-        below = Scope(scope, "list") if block.children else scope
-        below.enter(shape.zone, " ".join(block.text.split())[-60:])
-        self.siblings(
-            block.children[len(shape.values) :], below, f"{lead} {shape.lead}".strip() if shape.lead else ""
-        )
+        self.found.append(passage)
+        if rest := block.children[len(shape.values) :]:
+            below = Scope(scope, "list")
+            below.enter(shape.zone, " ".join(block.text.split())[-60:])
+            self.siblings(rest, below, f"{lead} {shape.lead}".strip() if shape.lead else "")
 
     def _title(self, block: Block, scope: Scope) -> None:
         scope.distance += 1
         scope.form, scope.title = "heading" if not block.head.id else "title", block.text.rstrip(":")
-        if block.field != "statement":
-            scope.enter(
-                "aside"
-                if block.field == "about"
-                else zone_of(block.text) or zone_of_lead(block.text.lower().rstrip(":").split()[:2]),
-                scope.title,
-            )
+        if block.field == "about":
+            scope.enter("aside", scope.title)
+        elif block.field != "statement":
+            scope.enter(zone_of(block.text) or zone_of_lead(scope.title.lower().split()[:2]), scope.title)
         scope.tag = scope.tag or heading_tag(block.text)
         _open_rule(scope)
         self._add(block, "title", scope)
@@ -207,10 +205,8 @@ class _Walk:
         scope.id, scope.id_line, scope.tag = None if restated else head.id, block.node.line, head.tag
         scope.set_status(head.status)
         whole = block.kind == "heading" or block.is_title or bool(block.children)
-        if struck and (
-            (head.id and struck[0][0] < block.inline.plain.find(head.id[0]) + 1)
-            or (whole and not block.inline.unstruck(head.start, head.end).strip(" .:"))
-        ):
+        id_struck = struck and head.id and struck[0][0] <= block.inline.plain.find(head.id[0])
+        if id_struck or (struck and whole and not block.inline.unstruck(head.start, head.end).strip(" .:")):
             scope.state = "retired"
 
     def _add(self, block: Block, form: Form, scope: Scope, skip: str = "") -> Passage:
@@ -270,11 +266,9 @@ def _aside(scope: Scope, block: Block) -> Scope:
 
 def _described(scope: Scope) -> Scope:
     """A field in a list describes the item above it; one under "Overview", what that is a part of."""
-    if scope.form == "list" and scope.parent:
+    if scope.parent and (scope.form == "list" or scope.title.lower().lstrip("0123456789. ") in _FACT_SHEETS):
         return scope.parent
-    return (
-        scope.parent if scope.parent and scope.title.lower().lstrip("0123456789. ") in _FACT_SHEETS else scope
-    )
+    return scope
 
 
 def _is_prose(block: Block) -> bool:

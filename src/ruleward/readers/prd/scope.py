@@ -1,7 +1,6 @@
 """What a passage inherits from the headings, items, fields and comments around it."""
 
 import re
-from collections.abc import Iterator
 
 from ruleward.model.errors import Unreadable
 from ruleward.model.rules import Priority, State
@@ -17,7 +16,7 @@ _MARKS = {
 }
 _FIELDS = {
     "id": """id, identifier, requirement id, req id, rule id, use case id, uc id, story id, feature id,
-    document id, unique id, uid, requirement number, use case number, code, ref, #, no, tag""",
+    document id, unique id, uid, requirement number, use case number""",
     "priority": "priority, prio, importance, criticality, moscow, priority level, moscow priority, strength",
     "status": "status, state, requirement status",
     "story": "user story, story",
@@ -39,6 +38,7 @@ class Scope:
 
     __slots__ = (
         *(
+            "above",
             "cause",
             "distance",
             "form",
@@ -58,6 +58,7 @@ class Scope:
 
     def __init__(self, parent: "Scope | None" = None, form: str = "heading") -> None:
         self.parent, self.form = parent, form
+        self.above: tuple[Scope, ...] = parent.chain() if parent else ()
         self.zone: Zone = parent.zone if parent else "plain"
         self.cause: str = parent.cause if parent else ""  # the heading or label that set the zone
         self.distance: int = parent.distance + (form == "heading") if parent else 0  # in headings, from there
@@ -69,12 +70,6 @@ class Scope:
         self.state: State = "active"
         self.title = self.status = self.story = self.mark = ""
 
-    def chain(self) -> Iterator["Scope"]:
-        scope: Scope | None = self
-        while scope:
-            yield scope
-            scope = scope.parent
-
     @property
     def defines_rule(self) -> bool:
         can_hold_rules = self.zone in ("plain", "features", "rules")
@@ -84,6 +79,10 @@ class Scope:
     def is_requirement(self) -> bool:
         """A heading such as "Requirement: Sign in", which names one requirement and gives it no id."""
         return self.zone == "rules" and self.title.lower().startswith(("requirement:", "rule:"))
+
+    def chain(self) -> tuple["Scope", ...]:
+        """Itself and what it stands in, nearest first."""
+        return (self, *self.above)
 
     def enter(self, zone: Zone | None, cause: str) -> None:
         """Nothing reopens a closed section, and notes or an overview do not open one that was set aside."""
@@ -100,7 +99,12 @@ class Scope:
         """False if the value is not of the field's kind, as in "Status: MUST be open or closed"."""
         if role == "id" and (rule_id := as_id(value)):
             self.id, self.id_line = rule_id, line if rule_id != self.id else self.id_line
-        elif role == "priority" and (tag := as_priority(value)) and not _is_sentence(value):
+        elif (
+            role == "priority"
+            and (tag := as_priority(value))
+            and not _is_sentence(value)
+            and not _is_list(value)
+        ):
             self.tag = tag
         elif role == "status" and len(value.split()) < 6 and not _is_sentence(value):
             self.set_status(value.strip("` ."))
@@ -126,6 +130,12 @@ class Scope:
             self.mark = mark
         else:
             self.state = "draft" if mark == "draft" else "retired"
+
+
+def _is_list(value: str) -> bool:
+    """A product may have priorities of its own: "Priority: low, medium or high"."""
+    choices = re.split(r",|/|\||\bor\b|\bof\b", value[:200].partition("(")[0])
+    return len({as_priority(choice) for choice in choices} - {None}) > 1
 
 
 def _is_sentence(value: str) -> bool:

@@ -1,6 +1,6 @@
 """One sentence as its obligations: who, what, when, and how strongly."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ruleward.model.documents import Clause
 from ruleward.model.rules import Polarity, Threshold
@@ -32,8 +32,8 @@ class Obligation(NamedTuple):
     thresholds: tuple[Threshold, ...]
     cue: str  # the strongest sign that this is a rule; judge.py says what each is worth
 
-    def clause(self, statement: str, confidence: float) -> Clause:
-        """A clause with no place yet."""
+    def clause(self, statement: str, confidence: float, **place: Any) -> Clause:
+        """`place` holds the fields of a clause that come from its document."""
         vague, ambiguous = assess(self.normalized, self.action)
         signal = _SIGNALS.get(self.cue) or ("modal" if self.modal or self.condition != "always" else "other")
         return Clause(
@@ -47,13 +47,9 @@ class Obligation(NamedTuple):
             signal,
             self.thresholds,
             confidence,
-            section="",
-            paragraph=0,
-            line=1,
-            end_line=1,
-            unit=0,
             vague=vague,
             ambiguous=ambiguous,
+            **place,
         )
 
 
@@ -61,8 +57,9 @@ def read_requirement(text: str) -> tuple[Clause, ...]:
     """Reads free text that is known to be a requirement, so every sentence counts."""
     inline = render(text.strip())
     head = read_head(inline)
+    place = {"section": "", "paragraph": 1, "line": 1, "end_line": 1, "unit": 0}
     return tuple(
-        part.clause(inline.quote(start, end), 1.0)._replace(author_id=head.id, tag=head.tag)
+        part.clause(inline.quote(start, end), 1.0, author_id=head.id, tag=head.tag, **place)
         for start, end in chunks.split_sentences(inline.plain[: head.end], head.start)
         for part in obligations(inline.plain[start:end])
     )

@@ -10,6 +10,7 @@ from ruleward.readers.prd.modals import Modal, find_modals, joined_verb, joint_b
 
 _LONGEST_LABEL = 8
 _LONGEST_SPLIT = 200  # words; a longer sentence is kept whole, which bounds the work on it
+_NO_WORDS = Words([], [])
 _DASHES = ("—", "–", "-")
 _LEANING = lexicon.ALTERNATIVES - {"only"} | {"and", "or"}
 
@@ -28,7 +29,7 @@ def split(sentence: Words) -> Iterator[Part]:
     for run in _independent(sentence):
         modal = main_modal(run, find_modals(run))
         cut = _opening_end(run, modal)
-        opening, run = run[:cut], run[cut:]
+        opening, run = (run[:cut], run[cut:]) if cut else (_NO_WORDS, run)
         unbounded = not cut and run.keys[0] in lexicon.CONDITIONS
         if modal is None:
             yield Part(label, opening, run, None)
@@ -62,7 +63,7 @@ def negates(subject: Words) -> bool:
 def _take_label(run: Words) -> tuple[str, Words]:
     if run.keys[0] in lexicon.CONDITIONS:
         return "", run
-    for index, word in enumerate(run.written[: min(_LONGEST_LABEL, len(run) - 2)]):
+    for index, word in enumerate(run.written[:-2][:_LONGEST_LABEL]):
         if (run.keys[index],) in lexicon.MODALS or run.keys[index] in lexicon.AUXILIARIES:
             break
         if word.endswith(":") or (index and word in _DASHES and run.written[index + 1][0].isupper()):

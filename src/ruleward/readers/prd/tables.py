@@ -136,7 +136,9 @@ def _columns(grid: list[list[Inline]], among_rules: bool) -> _Columns:
         ),
         *(index for index in free if _most(body[index], _holds_priority)),
     )
-    status = take(*(index for index in free if "status" in headers[index] and len(headers[index]) < 3))
+    status = take(
+        *(index for index in free if "status" in headers[index] and not _most(body[index], _is_number))
+    )
     text = _text_column([index for index in free if body[index]], headers, body, id_column is not None)
     # A matrix of limits or permissions has a name on each row, and short values under its headers.
     matrix = (
