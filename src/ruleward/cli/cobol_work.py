@@ -133,7 +133,7 @@ def _verified(profile_path: str, checksum: str, path: str) -> Ranges:
     return profile.ranges
 
 
-def _rule_files(program: Program, origin: Origin, task: Task, given: Ranges | None) -> dict[str, str]:
+def _rule_files(program: Program, origin: Origin, task: Task, given: Ranges | None) -> dict[str, bytes]:
     ranges = {each.name: [(each.line, each.end_line)] for each in program.paragraphs}
     if given is not None:
         # Another analyser knows no paragraph without a header, nor one that a copybook brings.
@@ -156,7 +156,7 @@ def _rule_files(program: Program, origin: Origin, task: Task, given: Ranges | No
     warnings = sorted({*document["warnings"], *soft_faults(document, program.defaults)})
     page = render_page(program, origin, warnings)
     document["warnings"] = sorted({*warnings, *page_faults(page, RULES_FILE)})
-    return {RULES_FILE: dump(document), PAGE_FILE: page}
+    return {RULES_FILE: dump(document), PAGE_FILE: page.encode("utf-8", "backslashreplace")}
 
 
 def _renamed(program: Program, ids: Mapping[str, str]) -> Program:

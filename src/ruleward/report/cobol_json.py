@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ruleward.model.cobol import RULE_TYPES, SCHEMA_VERSION, Field, LiftedRule, Note, Program
+from ruleward.model.cobol import RULE_TYPES, SCHEMA_VERSION, Field, LiftedRule, Note, Program, Trigger
 
 Document = dict[str, Any]
 
@@ -102,19 +102,23 @@ def rules_document(program: Program, origin: Origin) -> Document:
     }
 
 
-def dump(document: Document) -> str:
+def dump(document: Document) -> bytes:
     """Each entry of a list takes one line, so that a diff or a search shows whole rules."""
-    return _dump(document, "") + "\n"
+    return b"".join([piece.encode("utf-8", "backslashreplace") for piece in (*_pieces(document, "\n"), "\n")])
 
 
-def _dump(value: object, indent: str) -> str:
-    inner = indent + "  "
+def _pieces(value: object, newline: str) -> Iterator[str]:
+    inner = newline + "  "
     if isinstance(value, dict) and value:
-        entries = [f"{inner}{_ENCODE(key)}: {_dump(each, inner)}" for key, each in value.items()]
-        return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
-    if isinstance(value, list) and value:
-        return "[\n" + ",\n".join([inner + _ENCODE(each) for each in value]) + f"\n{indent}]"
-    return _ENCODE(value)
+        for number, (key, each) in enumerate(value.items()):
+            yield f"{',' if number else '{'}{inner}{_ENCODE(key)}: "
+            yield from _pieces(each, inner)
+        yield newline + "}"
+    elif isinstance(value, list) and value:
+        yield from [f"{',' if number else '['}{inner}{_ENCODE(each)}" for number, each in enumerate(value)]
+        yield newline + "]"
+    else:
+        yield _ENCODE(value)
 
 
 def _rule(rule: LiftedRule, origin: Origin) -> Document:
@@ -130,9 +134,9 @@ def _rule(rule: LiftedRule, origin: Origin) -> Document:
         "type": rule.type,
         "role": rule.role,
         "statement": rule.statement,
-        "trigger": rule.trigger._asdict() if rule.trigger else "ALWAYS",
+        "trigger": _as_dict(rule.trigger) if rule.trigger else "ALWAYS",
         "expression": rule.expression,
-        "dataItems": {"reads": list(map(_field, rule.reads)), "writes": list(map(_field, rule.writes))},
+        "dataItems": {"reads": list(map(_as_dict, rule.reads)), "writes": list(map(_as_dict, rule.writes))},
         "domainTerms": rule.terms,
         "sourceSnippet": rule.snippet,
         "copybook": copied
@@ -147,9 +151,9 @@ def _rule(rule: LiftedRule, origin: Origin) -> Document:
     }
 
 
-@lru_cache(maxsize=4096)
-def _field(field: Field) -> Document:
-    return field._asdict()
+@lru_cache(maxsize=4096, typed=True)
+def _as_dict(shared: Field | Trigger) -> Document:
+    return shared._asdict()
 
 
 def _warning(note: Note, origin: Origin) -> str:

@@ -66,13 +66,19 @@ def _overview(program: Program, origin: Origin, shown: int) -> str:
 
 def _choose(rules: Sequence[LiftedRule], room: int) -> list[_Entry]:
     entries: dict[object, _Entry] = {}
+    # Plumbing that is no arm of a table competes for the page only while there is room left for it.
+    spare = room - sum(rule.role != "plumbing" for rule in rules)
     for position, rule in enumerate(rules):
+        if spare < 0 and rule.role == "plumbing" and not rule.row:
+            continue
         key = (rule.group, rule.row.subjects, rule.parent) if rule.row else position
         entries.setdefault(key, _Entry(position, [])).rules.append(rule)
     calculating = {rule.parent for rule in rules if rule.role == "calculation" and _weight(rule, set()) < 3}
     chosen: list[_Entry] = []
     headings: set[object] = set()
     for entry in sorted(entries.values(), key=lambda each: min(_weight(r, calculating) for r in each.rules)):
+        if room < 2:
+            break
         needs = {entry.plumbing: 2, (entry.plumbing, entry.rules[0].paragraph): 3}
         size = entry.size + sum(lines for heading, lines in needs.items() if heading not in headings)
         if size <= room:

@@ -13,12 +13,12 @@ from ruleward.readers.cobol.predicates import (
     OPPOSITES,
     Predicate,
     Text,
+    Wording,
     atom,
     between,
     join,
     negate,
     relation,
-    reworded,
 )
 from ruleward.readers.cobol.tokens import is_name, spell
 
@@ -36,7 +36,12 @@ _TESTS = RELATIONS | CLASSES.keys() | SIGNS.keys()
 
 
 def read_condition(words: list[str], scope: Scope) -> Predicate:
-    return _Parser(words, scope).parse()
+    return _parsed(tuple(words), scope)
+
+
+@lru_cache(maxsize=64)  # a program asks the same few questions again and again
+def _parsed(words: tuple[str, ...], scope: Scope) -> Predicate:
+    return _Parser(list(words), scope).parse()
 
 
 def as_written(words: list[str], scope: Scope) -> Predicate:
@@ -73,23 +78,30 @@ def read_choice(subject: list[str], choice: list[str], scope: Scope) -> Predicat
 
 def condition_name(value: Value, scope: Scope) -> Predicate:
     """An 88-level: by its meaning in words, by its name in code, and by its values in full."""
-    item = value.items[0]
-    yes, no = meaning(item.name, scope.glossary.get(item.name))
-    index = value.text[value.text.find("(") :] if "(" in value.text else ""
-    named = atom(value.text, f"{yes} for {index}" if index else yes, f"{no} for {index}" if index else no)
-    full = spelled_out(item, scope, index)
+    named = atom(value.text, *spoken(value, scope), value.items)
+    full = spelled_out(value.items[0], scope, _subscript(value))
     if not full:
-        return named._replace(items=value.items)
-    full = reworded(full, named.yes.words.text, named.no.words.text)
+        return named
     return Predicate(
-        full.yes._replace(code=Text(value.text)),
-        full.no._replace(code=named.no.code),
+        Wording(Text(value.text), full.yes.exact, named.yes.words),
+        Wording(named.no.code, full.no.exact, named.no.words),
         value.items + full.items,
         full.choice,
     )
 
 
-@lru_cache(maxsize=32)  # one may list hundreds of values, and be tested all over the program
+def spoken(value: Value, scope: Scope) -> tuple[str, str]:
+    """What an 88-level says when it holds, and when it does not."""
+    yes, no = meaning(value.items[0].name, scope.glossary.get(value.items[0].name))
+    index = _subscript(value)
+    return (f"{yes} for {index}", f"{no} for {index}") if index else (yes, no)
+
+
+def _subscript(value: Value) -> str:
+    return "".join(value.text.partition("(")[1:])
+
+
+@lru_cache(maxsize=256)  # one may list hundreds of values, and be tested all over the program
 def spelled_out(item: Item, scope: Scope, index: str = "") -> Predicate | None:
     """What an 88-level tests of its item."""
     holder = item.parent

@@ -19,6 +19,7 @@ _DIRECTIVE = re.compile(
     r"|(REPLACE)\s+(?===|OFF|LEADING|TRAILING|ALSO|LAST))",
     re.I,
 )
+_HINT = re.compile(b"copy|exec|replace")  # far quicker to search for than a directive
 _END_EXEC = re.compile(r"END-EXEC|\Z", re.I)
 
 
@@ -135,13 +136,13 @@ _scan_small, _scan_large = lru_cache(128)(_scan_anew), lru_cache(2)(_scan_anew)
 
 
 def _directives(text: str) -> Iterator[_Directive]:
-    at = 0
-    while match := _DIRECTIVE.search(text, at):
+    at, folded = 0, text.encode("ascii", "replace").lower()  # of the same length, unlike text.lower()
+    while match := _next_directive(text, folded, at):
         at = match.end()
-        copy, embedded, include, replacing = match.groups()
+        _, embedded, include, replacing = match.groups()
         if embedded and not include:  # COPY and REPLACE are words of SQL and CICS too
             at = next(_END_EXEC.finditer(text, at)).end()
-        elif copy or include or replacing:
+        else:
             words = TextWords(text, at)
             try:
                 verb, member, replacements = (
@@ -154,6 +155,20 @@ def _directives(text: str) -> Iterator[_Directive]:
             words.skip("END-EXEC" if include else ".")
             at = words.end
             yield _Directive(verb, match.start(), at, member, replacements)
+
+
+def _next_directive(text: str, folded: bytes, at: int) -> re.Match[str] | None:
+    """Reads from the start of a hint's line, so that a literal around the hint is seen as one."""
+    while hint := _HINT.search(folded, at):
+        for match in _DIRECTIVE.finditer(text, max(at, text.rfind("\n", at, hint.start()))):
+            at = match.end()
+            if match.lastindex:
+                return match
+            if at > hint.start():
+                break
+        else:
+            return None
+    return None
 
 
 def _copy_statement(words: TextWords) -> tuple[str, str, list[Replacement]]:

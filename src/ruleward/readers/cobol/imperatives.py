@@ -49,17 +49,22 @@ class Imperatives:
         self.names, self.places, self.scope, self.out = names, places, scope, out
         self.labels = Labels(blocks)
         self.block = 0
+        self._moves: dict[tuple[str, ...], Action] = {}  # the commonest statement, and often repeated
 
     def read(self, statement: Statement) -> Action:
         verb, words = statement.verb, statement.words
         if verb in _INERT:
             self.out.edges[self.block].is_entry |= verb == "ENTRY"
             return Action(_INERT[verb], about=verb)
+        if verb == "MOVE" and (known := self._moves.get(tuple(words))):
+            return known
         try:
             action = self._read(verb, Cursor(words, self.scope), self.places[statement.first].line)
         except NotUnderstood:
             return self.not_understood(statement.first, [verb, *words][verb == UNKNOWN :])
-        if action.leaves == "PROGRAM":
+        if verb == "MOVE":
+            self._moves[tuple(words)] = action
+        elif action.leaves == "PROGRAM":
             kind = " ".join([verb, *words][: {"GOBACK": 1, "EXEC": 3}.get(verb, 2)])
             self.out.exits.append(Exit(kind, self.names[self.block], self.places[statement.first].line))
         if action.leaves in ("PARAGRAPH", "SECTION") and verb == "EXIT":

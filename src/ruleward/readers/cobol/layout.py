@@ -71,7 +71,7 @@ def _debugs(text: str) -> bool:
 def _detect(lines: list[str]) -> str:
     """Column 7 alone cannot tell: `    ADD` has a D there, and a fixed program may have no comment."""
     written = list(dropwhile(_OPTIONS.match, filter(None, lines)))
-    head = written[:400]
+    head = written[:200]
     if any(len(line) - len(text := line.lstrip()) < 6 and _HEADER.match(text) for line in head):
         return "free"
     misfits = sum(

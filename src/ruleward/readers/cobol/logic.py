@@ -51,7 +51,7 @@ class _Projection:
     def rules(self, lifted: tuple[LiftedRule, ...]) -> Iterator[Logic]:
         pairs = list(zip(self.parsed.found.drafts, lifted, strict=True))
         # What is a rule of its own is no part of a decision's outcome, so one edit is one change.
-        apart = {id(draft.action) for draft, rule in pairs if rule.role != "plumbing"}
+        apart = {(draft.parent, id(draft.action)) for draft, rule in pairs if rule.role != "plumbing"}
         decisions: dict[Draft | None, tuple[str, str]] = {}  # for each draft, the nearest decision around it
         roles: dict[Draft | None, LiftedRule] = dict(pairs)
         for draft, rule in pairs:
@@ -60,7 +60,9 @@ class _Projection:
             decisions[draft] = (
                 (parent.id, draft.branch) if parent and direct else decisions.get(draft.parent, ("", ""))
             )
-            steps = [(label, step) for label, step in draft.steps if step.logic and id(step) not in apart]
+            steps = [
+                (label, step) for label, step in draft.steps if step.logic and (draft, id(step)) not in apart
+            ]
             yield self._logic(draft, rule, steps, *decisions[draft])
 
     def _logic(self, draft: Draft, rule: LiftedRule, steps: list[tuple[str, Action]], *parent: str) -> Logic:

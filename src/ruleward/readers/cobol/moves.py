@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from ruleward.readers.cobol.action import Action, assigning
-from ruleward.readers.cobol.conditions import condition_name
+from ruleward.readers.cobol.conditions import spoken
 from ruleward.readers.cobol.keywords import KEYWORDS
 from ruleward.readers.cobol.naming import is_flag, is_message
 from ruleward.readers.cobol.operands import Cursor, NotUnderstood, Value
@@ -122,8 +122,7 @@ def accept(verb: str, cursor: Cursor) -> Action:
 def _set_conditions(targets: list[Value], truth: str, cursor: Cursor) -> Action:
     if any(target.kind != "item" for target in targets):
         raise NotUnderstood
-    tests = [condition_name(target, cursor.scope) for target in targets]
-    said = listed([(test.yes if truth == "TRUE" else test.no).words.text for test in tests])
+    said = listed([spoken(target, cursor.scope)[truth == "FALSE"] for target in targets])
     expression = "; ".join(f"{target.text} = {truth}" for target in targets)
     action = assigning(f"it is recorded that {said}", "FLAG-MUTATION", [], targets, expression)
     holders = tuple(item.parent for item in action.writes if item.parent and item.parent.name != "FILLER")

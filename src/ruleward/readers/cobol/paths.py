@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from ruleward.model.cobol import Trigger
 from ruleward.model.digest import digest
+from ruleward.readers.cobol.data import Item
 from ruleward.readers.cobol.predicates import Predicate, Text, Wording, atom, join, join_words, negate
 
 _LONGEST = 1200  # past this a condition is named, or deep nesting would take quadratic time and space
 _SPOKEN = 6
+_ITEMS = 40
 
 
 class Path(NamedTuple):
@@ -17,7 +19,7 @@ class Path(NamedTuple):
     exact: Text = Text("")
     spoken: tuple[Text, ...] = ()  # the innermost conditions, in words
     unspoken: int = 0
-    tests: tuple[Predicate, ...] = ()  # those same conditions
+    items: tuple[Item, ...] = ()  # what the innermost conditions test
     digest: str = ""
     words: str = ""
 
@@ -43,7 +45,7 @@ class Paths:
             self._and(path.exact, test.yes.exact),
             spoken[-_SPOKEN:],
             unspoken,
-            (*path.tests, test)[-_SPOKEN:],
+            tuple(dict.fromkeys(path.items + test.items))[-_ITEMS:],
             digest(path.digest, test.yes.exact.text),
             _words(spoken[-_SPOKEN:], unspoken),
         )

@@ -5,6 +5,7 @@ Each carries its own wording, and that of its opposite, so that no tree is left 
 
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -145,6 +146,7 @@ def _either_choice(parts: Sequence[Predicate]) -> tuple[str, frozenset[str]] | N
     return choices[0][0], frozenset(chain.from_iterable(values for _, values in choices))
 
 
+@lru_cache(maxsize=1024)
 def _value_key(literal: str) -> str:
     """The same for any two literals that one item could equal at once."""
     bare = {"ZERO": "0", "SPACES": "", "DFHRESP(NORMAL)": "0"}.get(literal, literal.strip("'").rstrip())

@@ -91,10 +91,19 @@ def _end_line(parsed: Parsed, member: str, line: int) -> int:
     return parsed.source.layouts[member].continued.get(line, line)
 
 
+def _written(draft: Draft) -> tuple[Item, ...]:
+    return draft.action.writes + tuple([item for _, step in draft.steps for item in step.writes])
+
+
+class _Fields(dict[Item, Field]):
+    def __missing__(self, item: Item) -> Field:
+        return self.setdefault(item, item.describe())
+
+
 class _Lifter:
     def __init__(self, parsed: Parsed, numbering: Numbering) -> None:
         self.parsed, self.numbering = parsed, numbering
-        self.fields: dict[Item, Field] = {}
+        self.fields = _Fields()
         self.groups: dict[object, str] = {}
         self.ids: dict[Draft | None, str] = {}
         self.first_exits = {each.paragraph: each.line for each in reversed(parsed.found.exits)}
@@ -105,11 +114,14 @@ class _Lifter:
         self.ids[draft] = self.numbering.next("BR", paragraph)
         if draft.group and draft.group not in self.groups:
             self.groups[draft.group] = self.numbering.next("G", paragraph)
-        reads = self._fields([*[item for test in draft.path.tests for item in test.items], *action.reads])
-        writes = self._fields([*action.writes, *[item for _, step in draft.steps for item in step.writes]])
+        reads, writes = self._fields(draft.path.items + action.reads), self._fields(_written(draft))
         statement = _statement(draft)
         glossary = parsed.scope.glossary
-        terms = {glossary[field.name]: None for field in reads + writes if field.name in glossary}
+        terms = (
+            {glossary[each.name]: None for each in reads + writes if each.name in glossary}
+            if glossary
+            else {}
+        )
         line, end_line, copied, snippet, code = self._citation(draft)
         return LiftedRule(
             id=self.ids[draft],
@@ -127,7 +139,7 @@ class _Lifter:
             expression=action.expression or None,
             reads=reads,
             writes=writes,
-            terms=tuple(term for term in terms if term.lower() in statement.lower()),
+            terms=tuple(term for term in terms if term.lower() in statement.lower()) if terms else (),
             snippet=snippet,
             code=code,
             confidence=self._confidence(draft, reads + writes, bool(terms), end_line),
@@ -135,11 +147,8 @@ class _Lifter:
             row=draft.row,
         )
 
-    def _fields(self, items: list[Item]) -> tuple[Field, ...]:
-        known = self.fields
-        return tuple(
-            [known.get(item) or known.setdefault(item, item.describe()) for item in dict.fromkeys(items)]
-        )
+    def _fields(self, items: tuple[Item, ...]) -> tuple[Field, ...]:
+        return tuple(map(self.fields.__getitem__, dict.fromkeys(items)))
 
     def _citation(self, draft: Draft) -> tuple[int, int, Copied | None, str, tuple[str, ...]]:
         places = self.parsed.places
@@ -158,7 +167,7 @@ class _Lifter:
     def _confidence(self, draft: Draft, fields: tuple[Field, ...], in_glossary: bool, end_line: int) -> float:
         glossary = self.parsed.scope.glossary
         tenths = (
-            2 * any(field.pic is None and field.name not in glossary for field in fields)
+            2 * bool([field for field in fields if field.pic is None and field.name not in glossary])
             + 2 * draft.action.dynamic
             + (self.parsed.found.depths[draft.block] >= _DEEP)
             + (self.first_exits.get(self.parsed.names[draft.block], end_line) < end_line)

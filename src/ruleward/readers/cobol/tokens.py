@@ -10,7 +10,11 @@ from ruleward.readers.cobol.copying import Chunk
 _LITERAL = r"""(?:[XNZGBHU]|NX|BX)?(?:'(?:[^']|'')*+'?|"(?:[^"]|"")*+"?)"""
 _WORD = r"[\w#@$]++(?:[-－−]++[\w#@$]++)*+"
 _DECIMAL_COMMA = re.compile(r"DECIMAL-POINT\s+(?:IS\s+)?COMMA", re.I)
+# Words alone, or with a picture: most lines, which need only be split.
+_SIMPLE_LINE = re.compile(r"((?:(?!PIC)[A-Z0-9]++(?:-[A-Z0-9]++)*+ *+)++)(?:PIC ++([AXSV0-9()]++))?(\.?)")
 _PICTURE = ("PIC", "PICTURE")
+
+_UNFINISHED = frozenset([*_PICTURE, "PIC IS"])
 
 
 class Place(NamedTuple):
@@ -39,7 +43,7 @@ def tokenize(chunks: list[Chunk]) -> Tokens:
             if not (code := line.strip()):
                 continue
             place = Place(copied_at or number, member, number, line.find(code[0]))
-            if words and (words[-1] in _PICTURE or words[-1] == "PIC IS"):  # the picture is on this line
+            if words and words[-1] in _UNFINISHED:  # the picture is on this line
                 code = "PIC " + code
                 del words[-1], places[-1]
             found = None if embedded else seen.get(code)
@@ -87,6 +91,8 @@ def _pattern(point: str) -> re.Pattern[str]:
 
 def _line(code: str, pattern: re.Pattern[str], comma: bool) -> list[str]:
     upper = code.upper()
+    if simple := _SIMPLE_LINE.fullmatch(upper):
+        return [*simple[1].split(), *([f"PIC {simple[2]}"] if simple[2] else ()), *simple[3]]
     if "'" in code or '"' in code or "," in code or ";" in code:
         found = [word for word in _normal(pattern.findall(code), comma) if word not in ",;"]
     else:
