@@ -37,16 +37,17 @@ def judge(request: Request, target: Target, change: Change) -> Report:
     if request.judges_change:
         findings, layout = _with_change(change, findings, accepted)
     part = layout.scope_of(target.folder)
-    findings = [
-        finding
-        for finding in findings
-        if finding.path.startswith(part)
-        and not (finding.severity == "review" and finding.fingerprint in accepted)
-    ]
-    marked = verdict.mark_inherited(findings, findings_of(change.base))
-    findings = verdict.ratchet(marked, layout) if request.judges_change else verdict.in_order(findings)
+    findings = _standing(findings, part, accepted)
     totals = tally(head, scopes)
     notes = [note for scope in scopes for note in dict.fromkeys(head.get(NOTES, scope))]
+    if request.junit:
+        from ruleward.pipeline.results import with_results
+
+        from_results, totals, remarks = with_results(request, head, scopes, findings, totals)
+        findings += _standing(from_results, part, accepted)
+        notes += remarks
+    marked = verdict.mark_inherited(findings, findings_of(change.base))
+    findings = verdict.ratchet(marked, layout) if request.judges_change else verdict.in_order(findings)
     notes += _budget_notes(findings, layout)
     notes += [] if request.judges_change else _ratchet_notes(marked, layout)
     notes += [NOTHING_IS_P0] if totals.rules and not totals.p0 else []
@@ -148,6 +149,15 @@ def _with_change(change: Change, findings: list[Finding], accepted: set[str]) ->
             scopes=tuple((scope, strict.get(scope, own)) for scope, own in layout.scopes)
         )
     return findings, layout
+
+
+def _standing(findings: Sequence[Finding], part: str, accepted: set[str]) -> list[Finding]:
+    return [
+        finding
+        for finding in findings
+        if finding.path.startswith(part)
+        and not (finding.severity == "review" and finding.fingerprint in accepted)
+    ]
 
 
 def _accepted(change: Change, scopes: Sequence[str]) -> set[str]:

@@ -1,0 +1,1 @@
+"""Test results: which test each one belongs to, and what that means for its rules."""

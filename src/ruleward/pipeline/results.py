@@ -1,0 +1,30 @@
+"""Holds coverage to the results of a test run. It is imported only with `--junit`."""
+
+from collections.abc import Collection, Sequence
+
+from ruleward.catalog.view import View
+from ruleward.checks.results.findings import judge_results
+from ruleward.checks.results.join import Outcomes
+from ruleward.model.findings import Finding
+from ruleward.model.verdict import Tally
+from ruleward.pipeline.request import Request
+from ruleward.repo.results import load_results
+
+NOTHING_JOINED = (
+    "None of the test results belongs to a test that was read. "
+    "Check that they come from this commit, and that `tests` and `exclude` in ruleward.yaml keep those tests."
+)
+
+
+def outcomes_of(request: Request, view: View) -> Outcomes:
+    return Outcomes(view, load_results(request.folder, request.junit))
+
+
+def with_results(
+    request: Request, view: View, scopes: Collection[str], standing: Sequence[Finding], totals: Tally
+) -> tuple[list[Finding], Tally, list[str]]:
+    """The findings and notes to add to those `standing`, and the tally without the rules that failed."""
+    outcomes = outcomes_of(request, view)
+    held = {(view.layout.scope_of(f.path), f.rule or "") for f in standing if f.category == "gate-weakened"}
+    findings, totals = judge_results(view, outcomes, scopes, held, totals)
+    return findings, totals, [] if outcomes.joined else [NOTHING_JOINED]
