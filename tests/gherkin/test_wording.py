@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ruleward.generate.scenarios import coverage, english, render
+from ruleward.generate.scenarios import coverage, render
 from ruleward.generate.scenarios.compose import compose
 from ruleward.generate.scenarios.draft import HAPPY, Statement
 from ruleward.generate.scenarios.fields import QUESTIONS, fields_in
+from ruleward.generate.scenarios.negation import negation
 from ruleward.generate.scenarios.story import Story, read_story
 from ruleward.generate.scenarios.validate import validate
 from ruleward.readers.common.quantities import find_amounts
@@ -90,6 +91,20 @@ When a user clicks the Save button, the system shall store the draft in the data
   the user chooses "Save" | the system stores the draft
 The system must show the name and total count.
   the system will show the name and total count
+Guests can cancel a booking up to 24 hours before check-in without a fee.
+  the guest tries to cancel a booking just under 24 hours before check-in without a fee | the guest is not allowed to do so
+The system shall cancel unpaid orders after 48 hours.
+  the order is paid | more than 48 hours have passed | the system does not cancel the order
+Transfers to blocked countries are not allowed.
+  the country is blocked | someone attempts a transfer to the country | the system refuses the transfer
+Only one voucher can be applied per order.
+  someone tries to apply more than one voucher per order | the attempt is refused
+The system must verify that the buyer is at least 21 before selling wine.
+  the buyer is less than 21 | the system is asked to sell wine | the system does not sell wine
+Students who score 50% or more pass the exam.
+  the student scores exactly 50% | the student uses the system | the student passes the exam
+Admins or judges may edit or delete a result.
+  the judge tries to delete a result | the judge is allowed to delete the result
 Optimized for small widgets
   this holds: "optimized for small widgets"
 """.strip().split("\n")
@@ -134,7 +149,7 @@ def test_an_unclear_edge_is_a_question():
     ],
 )
 def test_negation(clause, opposite):
-    assert english.negation(clause) == opposite
+    assert negation(clause) == opposite
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,14 @@ from ruleward.generate.scenarios.scene import Scene, as_settings, shortened
 from ruleward.generate.scenarios.sentence import SOMEONE, Obligation
 from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
-from ruleward.readers.common.quantities import find_thresholds
+from ruleward.readers.common.quantities import find_amounts, find_thresholds
 
 # Things that one attempts; other things one submits.
 _DEEDS = lex.table(
     """withdrawal transfer payment purchase refund login sign-in checkout deposit change update edit overwrite
     upload download booking hold write removal renewal approval reversal transaction access assignment"""
 )
+_ADMITTING = lex.table("allow permit support accept")
 _MOVES = {"request": "make", "attempt": "make", "call": "make", "access": "request"}
 # One thing alone cannot undergo these.
 _JOINING = lex.table("combine merge stack mix")
@@ -47,6 +48,8 @@ def screening(rule: Obligation, story: Story) -> Scene | None:
         map(_is_deed, rule.conditions)
     ):
         return None
+    if limits.starts_with_limit(thing):
+        return None
     manner = _MANNER.search(thing)
     qualifiers, thing = take_qualifier(thing[: manner.start()] if manner else thing)
     actor = story.doer or SOMEONE
@@ -57,7 +60,9 @@ def screening(rule: Obligation, story: Story) -> Scene | None:
     bounded = only or any(limits.points(clause) for each in qualifiers for clause in each.clauses)
     other = english.indefinite(english.undetermined(name))
     return Scene(
-        when=says(actor, f"{move} {one_of(thing)}"),
+        when=says(name, "make a request")
+        if english.is_person(name)
+        else says(actor, f"{move} {one_of(thing)}"),
         then=(then, *(says(rule.subject, phrase, negated=negated) for phrase in rule.phrases[1:])),
         otherwise=says(rule.subject, f"{verb} {name}", negated=not negated),
         conditions=(*(qualifiers if refuses or bounded else as_settings(qualifiers)), *rule.conditions),
@@ -72,13 +77,19 @@ def screening(rule: Obligation, story: Story) -> Scene | None:
 
 
 def capped(rule: Obligation) -> Scene | None:
-    """The system may go only so far: "must not refund more than the total"."""
-    phrase = rule.phrases[0]
-    when = says(rule.subject, f"be asked to {phrase}")
-    if rule.force != "must not" or len(rule.phrases) > 1 or not limits.points(when):
+    """The system goes only so far: "must not refund more than the total", "must allow up to 5 guests"."""
+    phrase, (verb, rest) = rule.phrases[0], verb_and_rest(rule.phrases[0])
+    refused, accepted = (says(rule.subject, f"{each} the request") for each in ("refuse", "accept"))
+    ceilings = [each for each in find_thresholds(rest, "action") if each.comparison in ("<", "<=")]
+    if len(rule.phrases) > 1:
         return None
-    refused, accepted = (says(rule.subject, f"{verb} the request") for verb in ("refuse", "accept"))
-    return Scene(when, (refused,), accepted, rule.conditions, refuses=True, sides=(True, False))
+    if rule.force == "must" and verb in _ADMITTING and ceilings and limits.starts_with_limit(rest):
+        when, where = says(SOMEONE, f"ask for {rest}"), tuple(as_settings(list(rule.conditions)))
+        return Scene(when, (accepted,), refused, where, guards=True, actor=SOMEONE, sides=(True, False))
+    when = says(rule.subject, f"be asked to {phrase}")
+    if rule.force == "must not" and limits.points(when):
+        return Scene(when, (refused,), accepted, rule.conditions, refuses=True, sides=(True, False))
+    return None
 
 
 def attempts(rule: Obligation, story: Story) -> Iterator[Scene]:
@@ -98,16 +109,20 @@ def _attempt(rule: Obligation, phrase: str, story: Story) -> Scene:
     """Someone tries what the rule permits or forbids."""
     only_subject, forbids = rule.subject.startswith("only "), rule.force == "must not"
     qualifiers, subject = take_qualifier(rule.subject.removeprefix("only "))
+    counted = only_subject and any(amount.start == 0 for amount in find_amounts(subject))
+    only_subject = only_subject and not counted
     verb, rest = verb_and_rest(phrase)
     done, tail = verb_and_rest(rest) if verb == "be" else ("", "")
     if deed := english.base_of(done, "ed"):
         instance = subject if deed in _JOINING and not tail else one_of(subject)
-        actor, action = _active(deed, instance, tail, "only" in words(phrase)[:3], story)
-        thing = definite(instance)
+        tried = f"at most {subject}" if counted else instance
+        actor, action = _active(deed, tried, tail, "only" in words(phrase)[:3], story)
+        thing = "it" if counted else definite(instance)
         allowed, refused = _done_or_not(thing, done, tail)
         chosen, achieved = actor not in (SOMEONE, story.doer), (thing, f"be {done}")
     else:
         more, action = take_from_object(phrase) if forbids else ([], phrase)
+        action = action if english.is_person(subject) else action.replace(" their ", " its ")
         actor, qualifiers, short = one_of(subject), qualifiers + more, shortened(_without_only(action))
         thing = short[short.find(" the ") + 1 :] if " the " in short else ""
         allowed, refused = _allowed_or_not(actor, short)
@@ -131,7 +146,7 @@ def _attempt(rule: Obligation, phrase: str, story: Story) -> Scene:
         sides=(True,) if open_below else (True, False),
         outsider="" if forbids or (only_subject and qualifiers) else outsider,
         exclusive=only,
-        deed=() if forbids or achieved[1] == "do so" else achieved,
+        deed=() if forbids or {"do so", "it", SOMEONE} & set(achieved) else achieved,
     )
 
 
@@ -161,7 +176,7 @@ def _is_deed(condition: Condition) -> bool:
 
 
 def _done_or_not(thing: str, done: str, tail: str) -> tuple[str, str]:
-    if english.first(thing) in lex.PRONOUNS:
+    if english.first(thing) in lex.PRONOUNS or done == "requested":
         return _allowed_or_not(SOMEONE, "")
     particle = f" {english.first(tail)}" if english.first(tail) in lex.PARTICLES - {"up"} else ""
     return says(thing, f"be {done}{particle}"), says(thing, f"be {done}{particle}", negated=True)

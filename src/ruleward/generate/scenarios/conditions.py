@@ -55,6 +55,8 @@ class Condition(NamedTuple):
     @property
     def is_event(self) -> bool:
         parts = english.split_clause(self.clauses[0])
+        if self.opener == "when" and self.clauses[0].endswith((" passed", " occurred")):
+            return True
         if self.opener not in ("when", "if") or not parts:
             return False
         verb, rest = english.verb_and_rest(english.base_form(parts.predicate))
@@ -116,8 +118,9 @@ def _conditions(text: str, openers: dict[str, str]) -> list[Condition]:
     for part in re.split(r",? (?:and |but )?(?=unless )|(?:,| and|, and) (?=(?:when|if|while) )", text):
         written = _opener(part, openers)
         body = part[len(written) :].lstrip(": ")
-        if timed := _happening(part.removeprefix("only ")):
-            found.append(Condition("only if" if part.startswith("only ") else "when", (timed,)))
+        word, _, events = part.removeprefix("only ").partition(" ")
+        if all(timed := tuple(_happening(f"{word} {each}") for each in events.split(" or "))):
+            found.append(Condition("only if" if part.startswith("only ") else "when", timed))
         elif openers.get(written) and _is_clause(body):
             found += _connected(openers[written], body)
         else:

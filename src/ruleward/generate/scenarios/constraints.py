@@ -2,7 +2,7 @@
 
 import re
 
-from ruleward.generate.scenarios import english
+from ruleward.generate.scenarios import english, fields
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.conditions import Condition
 from ruleward.generate.scenarios.english import definite, one_of, says, verb_and_rest
@@ -12,40 +12,56 @@ from ruleward.generate.scenarios.sentence import Obligation
 from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
 
+_MEASURES = lex.table("size length value total weight")
 _PURPOSE = re.compile(r" (?:before (?:they can |being (?:able|allowed) to )?|in order to |to )(?=\w)")
 
 
 def constraint(rule: Obligation, person: bool, story: Story) -> Scene:
     qualifiers, subject = take_qualifier(rule.subject)
     name = definite(one_of(subject))
+    optional = rule.phrases == ("be optional",)
     last, goal = purpose(rule.phrases[-1]) if person else (rule.phrases[-1], "")
     whole = name + subject[len(english.core(subject)) :]
     several = [definite(item) for item in english.listed(subject)]
+    opener, negated = "setting" if optional else "only if", rule.force == "must not"
     facts = [
-        Condition("only if", (_fact(each, phrase, negated=rule.force == "must not", done=bool(goal)),))
+        Condition(opener, (_fact(each, phrase, negated=negated, done=bool(goal)),))
         for phrase in (*rule.phrases[:-1], last)
         for each in (several if several[1:] else [whole])
     ]
     name = "the request" if several[1:] and not person else name
     events = [each for each in rule.conditions if each.is_event][:1]
     settings = as_settings([each for each in (*qualifiers, *rule.conditions) if each not in events])
-    if person:
+    verb, thing = verb_and_rest(story.action)
+    about = stems(english.head(name)) & stems(f"{verb} {english.core(thing)}")
+    if person and (goal or not about):
         goal = goal or (story.action if stems(name) & stems(story.role) or name == "the user" else "")
         when = says(name, f"try to {goal}" if goal else "make a request")
         outcome = (name, f"be allowed to {shortened(goal)}") if goal else ("the request", "be accepted")
     elif verb_and_rest(last)[0] in lex.DRIFTING:
         when, outcome = story.step or f"a change to {name} is requested", ("the change", "be accepted")
     else:
-        when, outcome = story.step or says(name, "be submitted"), (name, "be accepted")
+        name = _submitted(name, whole) if name != "the request" else name
+        judged = not story.step or (not person and (about or fields.pattern_of(name)))
+        when, outcome = (
+            story.step or says(name, "be submitted"),
+            (name if judged and not optional else "the request", "be accepted"),
+        )
     return Scene(
         when=events[0].clauses[0] if events else when,
         then=(says(*outcome),),
         otherwise=says(*outcome, negated=True).replace("not accepted", "rejected"),
         conditions=(*settings, *facts),
         guards=True,
-        actor=name if person else story.doer,
+        actor=name if person and when.startswith(name) else story.doer,
         thing="" if person else name,
     )
+
+
+def _submitted(name: str, whole: str) -> str:
+    """Nobody submits "the file size": they submit the file."""
+    owner, _, measure = name.rpartition(" ")
+    return owner if measure in _MEASURES and owner != "the" else english.with_complement(whole)
 
 
 def purpose(phrase: str) -> tuple[str, str]:
@@ -66,6 +82,8 @@ def _fact(name: str, phrase: str, *, negated: bool, done: bool) -> str:
     verb, rest = verb_and_rest(phrase)
     if verb == "be" and english.first(rest) in ("required", "mandatory"):
         return says(name, f"be provided {rest.partition(' ')[2]}".strip())
+    if phrase == "be optional":
+        return says(name, "be provided", negated=True)
     if verb in lex.DRIFTING:
         return f"{name} would {'not ' if negated else ''}{phrase}"
     finished = english.perfect(name, phrase) if done and verb not in lex.STATIVE and not negated else ""

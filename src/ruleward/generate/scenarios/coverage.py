@@ -18,7 +18,8 @@ _STRUCTURAL = stems(
     """allow permit enable let able ability prevent reject refuse deny
     prohibit forbid disallow ensure guarantee require need make
     sure authorize entitled limit cap restrict maximum minimum max min mandatory provided given long soon event
-    case condition time force stop block bar validate enforce expected obliged success failure"""
+    case condition time force stop block bar validate enforce expected obliged success failure
+    verify check confirm available possible optional support accept"""
 )
 
 

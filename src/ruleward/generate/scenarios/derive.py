@@ -7,10 +7,13 @@ from ruleward.generate.scenarios import english, limits
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.conditions import Condition
 from ruleward.generate.scenarios.draft import ALTERNATIVE, HAPPY, NEGATIVE, Draft, Kind
-from ruleward.generate.scenarios.english import negation, says
+from ruleward.generate.scenarios.english import says
+from ruleward.generate.scenarios.negation import negation
 from ruleward.generate.scenarios.scene import Scene
 from ruleward.model.outcomes import outcome_of
+from ruleward.model.rules import Threshold
 from ruleward.readers.common.quantities import find_thresholds
+from ruleward.readers.common.quantity_words import TIME_UNITS
 
 _TROUBLE = lex.table(
     """fail fails failed failure failures error errors invalid malformed unavailable unreachable missing
@@ -86,9 +89,12 @@ def _variations(scene: Scene, condition: Condition) -> Iterator[tuple[tuple[str,
     """Clauses to put in the condition's place, whether the rule then applies, and whether that is an edge."""
     excepts, crossed = condition.opener.startswith("unless"), False
     for clause in condition.clauses:
+        first = condition.opener == "trigger" and clause == condition.clauses[0]
         others = tuple(negation(other) for other in condition.clauses if other != clause)
-        others = () if condition.opener == "trigger" else others
-        for point in limits.points(clause):
+        if condition.opener == "trigger":
+            sides = [limits.points(other) for other in condition.clauses if other != clause]
+            others = tuple(points[-1].text for points in sides if points and not points[-1].edge)
+        for point in [each for each in limits.points(clause) if each.edge or not others or first]:
             crossed = crossed or not point.edge
             if not (excepts and point.text == negation(clause)):
                 yield (
@@ -135,7 +141,7 @@ def _setting(scene: Scene, changed: int = -1, clauses: tuple[str, ...] = ()) -> 
             own = (negation(condition.clauses[0]),)
         own = clauses if at == changed else own
         if condition.opener == "trigger":
-            when = own[-1]
+            given, when = [*given, *own[:-1]], own[-1]
         else:
             given += own
     if len(given) > _MOST_GIVENS:
@@ -195,6 +201,10 @@ def _shortfall(scene: Scene) -> Iterator[Draft]:
         yield _draft(NEGATIVE, (*given, lack), when, then, lack)
 
 
+def _passed(limit: Threshold) -> str:
+    return f"exactly {limits.amount_of(limit)} {'has' if limit.value == '1' else 'have'} passed"
+
+
 def _bounded_duties(scene: Scene) -> Iterator[Draft]:
     """A duty with a deadline is done by then; one with a count is not done again past it."""
     given, when = _setting(scene)
@@ -204,7 +214,7 @@ def _bounded_duties(scene: Scene) -> Iterator[Draft]:
             before, _, after = phrase.partition(f" {limit.text}")
             amount, since = limits.amount_of(limit), after.startswith((" of ", " from ", " after "))
             done = english.perfect(name, before if since else before + after)
-            passed = f"exactly {amount} {'has' if limit.value == '1' else 'have'} passed"
+            passed = _passed(limit)
             if done and amount and limit.unit not in ("second", "millisecond"):
                 later = (
                     f"{passed} since {after.split(' ', 2)[2]}"
@@ -214,6 +224,15 @@ def _bounded_duties(scene: Scene) -> Iterator[Draft]:
                 yield Draft(ALTERNATIVE, titled(done, passed), (*given, when), later, done)
         for limit in find_thresholds(phrase, "action"):
             before, found, _ = phrase.partition(f" {limit.text}")
+            if (
+                before.endswith(" for")
+                and limit.comparison == ">="
+                and limit.unit in TIME_UNITS
+                and " " in before
+            ):
+                still = says(name, f"still {before.removesuffix(' for')}")
+                passed = _passed(limit)
+                yield Draft(ALTERNATIVE, titled(still, passed), (*given, when), passed, still)
             if limit.unit == "time" and limit.comparison == "<=" and found:
                 done = english.perfect(name, f"{before} exactly {limits.amount_of(limit)}")
                 then = says(name, f"{before} again", negated=True)

@@ -1,8 +1,7 @@
-"""Just enough grammar to conjugate, negate and refer back. Each function says so when it is not sure."""
+"""Just enough grammar to conjugate and to refer back. Each function says so when it is not sure."""
 
 import re
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from ruleward.generate.scenarios import lexicon as lex
@@ -14,7 +13,6 @@ _NOT_BEFORE_A_VERB = lex.DETERMINERS | lex.PREPOSITIONS | lex.CONJUNCTIONS
 _SINGULAR_FORMS = {"be": "is", "have": "has", "do": "does", "go": "goes", "undo": "undoes"}
 _BASES = {"is": "be", "are": "be", "am": "be", "has": "have", "does": "do"}
 _LONGEST_SUBJECT = 40  # words
-_FIRST_TO_THIRD = {"my": "their", "our": "their", "me": "them", "myself": "themselves", "mine": "theirs"}
 
 
 class Parts(NamedTuple):
@@ -107,7 +105,9 @@ def core_length(tokens: list[str]) -> int:
         opens = after in lex.PREPOSITIONS or after in lex.DETERMINERS or is_plural_word(before)
         if word in lex.DETERMINERS or word in lex.PRONOUNS or is_adverb(word) or (verbal and opens):
             return at
-        if after == "than" or word[:1].isdigit():
+        if after == "than" or (
+            word[:1].isdigit() and before not in ("last", "first", "next", "top", "previous")
+        ):
             return at
     return len(tokens)
 
@@ -295,39 +295,6 @@ def split_clause(text: str) -> Parts | None:
     return Parts(" ".join(tokens[:at]).rstrip(","), " ".join(tokens[at:]))
 
 
-def negation(clause: str) -> str:
-    """The clause's opposite, in a frame that quotes it where moving one "not" could change its meaning."""
-    parts = split_clause(clause)
-    tokens = [bare(word) for word in words(clause)]
-    if parts and tokens[0] == "no":
-        noun = undetermined(parts.subject)
-        return f"{_some(noun)} {parts.predicate}"
-    if parts and tokens[0] in ("all", "every"):
-        return f"not {clause}"
-    if parts and tokens[0] == "any" and "not" not in tokens:
-        return f"no {undetermined(clause)}"
-    compound = any(
-        one in lex.CONJUNCTIONS
-        and (two in lex.AUXILIARIES | {"not"} or base_of(two, "s") or two in lex.VERBS)
-        for one, two in pairwise(tokens)
-    )
-    if not parts or compound or {"never", "some", "only", "neither", "if"} & set(tokens):
-        return f"it is not the case that {clause}"
-    return _negated(parts) or f"it is not the case that {clause}"
-
-
-def in_third_person(text: str) -> str:
-    """A story's "my order" becomes "their order"."""
-    text = re.sub(r"\bI(?:'m| am)\b", "they are", text)
-    text = re.sub(r"\bI was\b", "they were", text)
-    text = re.sub(r"\b(?:I|we)\b(?![/.-]\w)", "they", text)
-    return re.sub(r"\b(?:my|our|me|myself|mine)\b", lambda found: _FIRST_TO_THIRD[found[0]], text)
-
-
-def _some(noun: str) -> str:
-    return noun if is_plural(noun) or head(noun) in lex.MASS_NOUNS else indefinite(noun)
-
-
 def _may_hide_a_verb(tokens: list[str]) -> bool:
     for at, word in enumerate(tokens[:-2]):
         if word in lex.RELATIVES or word.endswith(":") or (word == "to" and is_verb(bare(tokens[at + 1]))):
@@ -337,30 +304,6 @@ def _may_hide_a_verb(tokens: list[str]) -> bool:
         if word in lex.CONJUNCTIONS and (is_verb(verb) or (governs and verb not in lex.PREPOSITIONS)):
             return True
     return False
-
-
-def _negated(parts: Parts) -> str | None:
-    subject, (verb, _, rest) = parts.subject, parts.predicate.partition(" ")
-    following, _, tail = rest.partition(" ")
-    if verb in lex.BE and rest in lex.OPPOSITES:
-        return f"{subject} {verb} {lex.OPPOSITES[rest]}"
-    if subject == "there" and following not in ("no", "not"):
-        return f"there {verb} no {undetermined(rest)}"
-    if verb == "cannot":
-        return f"{subject} can {rest}"
-    if following == "not" and tail:
-        tail = tail.removeprefix("yet ").replace(" any ", " ", 1)
-        return says(subject, tail) if verb in ("do", "does") else f"{subject} {verb} {tail}"
-    if following == "no" and tail:
-        other = f"still {tail[7:]}" if tail.startswith("longer ") else _some(tail)
-        return f"{subject} {verb} {other}"
-    perfect = verb in ("has", "have") and (is_adverb(following) or base_of(following, "ed"))
-    if verb in lex.BE or verb in lex.MODALS or (perfect and not is_plural_word(first(tail))):
-        return f"{subject} {verb} not {rest}".replace(" can not ", " cannot ").strip()
-    if is_adverb(verb) or verb == "did":
-        return None
-    helper = "does" if verb == "has" or base_of(verb, "s") else "do"
-    return f"{subject} {helper} not {base_form(parts.predicate)}"
 
 
 def _finite_verb(tokens: list[str]) -> int | None:
@@ -378,7 +321,7 @@ def _finite_verb(tokens: list[str]) -> int | None:
             if not owed:
                 return at
             owed -= 1
-        elif owed and (base_of(word, "s") or word in lex.VERBS):
+        elif owed and (base_of(word, "s") or word in lex.VERBS or tokens[at - 1] == "who"):
             owed -= 1
         elif not owed and _agrees(tokens, at):
             after = tokens[at + 1] if at + 1 < len(tokens) else ""

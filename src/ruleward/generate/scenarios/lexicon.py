@@ -92,7 +92,7 @@ NOUN_VERBS = table(
     play poll post prefix present press preview print process prompt purchase purge push quarantine query
     queue quote raise rank rate record redirect redo reference refresh refund relay release remark rent
     repair repeat reply report request reset respect restart result resume retry return reuse reverse
-    review reward roll rotate round route run scale scan schedule search secure seed set share shift ship
+    review reward roll rotate round route run scale score scan schedule search secure seed set share shift ship
     show sign signal skip snooze sort split stack start stay stop store stream suffix sum supply support
     surface swap switch sync tag tap test time toggle top total touch trace track trade transfer transition
     trigger trim turn update upgrade upload use view visit void vote wait waitlist watch weigh wipe
@@ -126,7 +126,8 @@ STATIVE = table(
 STATES = table(
     """active inactive invalid overdue unpaid unverified unauthorized unauthorised unauthenticated anonymous
     expired suspended blocked locked frozen closed cancelled canceled archived deleted deactivated disabled
-    revoked verified authenticated authorized authorised approved completed pending restricted malformed empty"""
+    revoked verified authenticated authorized authorised approved completed pending restricted malformed empty
+    published issued paid shipped submitted finalized posted delivered confirmed rejected unregistered"""
 )
 # "Not invalid" is "valid".
 OPPOSITES = {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ruleward.generate.scenarios import english
 from ruleward.generate.scenarios import lexicon as lex
+from ruleward.generate.scenarios.negation import negation
 from ruleward.model.rules import Threshold
 from ruleward.readers.common.quantities import find_amounts, find_thresholds
 from ruleward.readers.common.quantity_words import CURRENCIES, KNOWN_UNITS, TIME_UNITS
@@ -17,7 +18,7 @@ _COMPARING_VERBS = lex.table("exceed reach equal meet fall drop go rise")
 _ATTACHED = lex.table(
     "over above under below beyond exceeding greater higher larger bigger lower smaller heavier longer shorter"
 )
-_DIMENSIONS = {"older": " old", "younger": " old"}
+_DIMENSIONS = {"older": " old", "younger": " old", "longer": " long", "shorter": " long"}
 _NAMED_LIMIT = re.compile(
     r"\b(?P<lead>exceeds?|(?:is|are) (?:(?:more|greater|higher|less|lower) than|above|below|over|under"
     r"|at least|at most)) (?=(?:the|its|their) )"
@@ -33,7 +34,7 @@ class Point(NamedTuple):
 
 def points(clause: str) -> list[Point]:
     """For each limit: on it, just across it, and well on the side where the clause is false."""
-    positive = english.negation(clause) if re.search(r"\b(?:does|do|is|are|would) not\b", clause) else clause
+    positive = negation(clause) if re.search(r"\b(?:does|do|is|are|would) not\b", clause) else clause
     if positive.startswith("it is not the case"):
         return []
     found = [point for limit in _limits(positive) for point in _points(positive, limit)]
@@ -76,7 +77,16 @@ def _limits(text: str) -> list[Threshold]:
     """Those outside quotations and brackets, whose words are ours to move."""
     masked = re.sub(r'"[^"]*"|\([^()]*\)|\{[^{}]*\}', lambda found: "#" * len(found[0]), text)
     found = find_thresholds(masked, "condition")
-    return [each for each in found if each.comparison not in ("==", "!=") and each.text in text]
+    # "Up to 24 hours before check-in" is the latest moment, so more hours are inside the limit.
+    return [
+        each._replace(comparison=">=") if each.text.startswith("up to ") and _ahead(text, each) else each
+        for each in found
+        if each.comparison not in ("==", "!=") and each.text in text
+    ]
+
+
+def _ahead(text: str, limit: Threshold) -> bool:
+    return text.partition(limit.text)[2].startswith((" before ", " prior to "))
 
 
 def _points(clause: str, limit: Threshold) -> Iterator[Point]:
@@ -109,7 +119,8 @@ def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
     before, _, after = _alone(clause, limit).partition(limit.text)
     lead = [english.bare(word) for word in limit.text.split()]
     previous = english.bare(before.rstrip().rpartition(" ")[2])
-    value = f"{qualifier} {amount}" + next((_DIMENSIONS[word] for word in lead if word in _DIMENSIONS), "")
+    dimension = next((_DIMENSIONS[word] for word in lead if word in _DIMENSIONS), "")
+    value = f"{qualifier} {amount}{dimension if limit.unit and previous in lex.BE | {'be'} else ''}"
     if not amount or lead[0] in (
         "not",
         "never",
@@ -132,8 +143,9 @@ def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
         value = f"{'in' if lead[0] == 'in' else 'after'} {value}"
     elif previous in lex.DETERMINERS:
         return ""
-    elif _follows_noun(before, previous) and (lead[0] in _ATTACHED or _is_bare_range(lead, limit)):
-        value = f"of {value}" if not value.endswith(" old") else f"aged {qualifier} {amount}"
+    elif _follows_noun(before, previous) and english.first(after.strip()) not in ("before", "after", "prior"):
+        attached = lead[0] in _ATTACHED or _is_bare_range(lead, limit)
+        value = f"aged {value}" if dimension == " old" else f"of {value}" if attached else value
     return before + value + re.sub(r"^,? \(?inclusive\)?", "", after)
 
 

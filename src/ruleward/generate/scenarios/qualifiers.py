@@ -46,7 +46,7 @@ def take_bounded(phrase: str) -> tuple[list[Condition], str]:
     """A class of things with a limit, anywhere in a verb phrase: "flag transfers over 500 EUR for review"."""
     found = [each for each in find_thresholds(phrase, "action") if each.text in phrase]
     if len({each.text for each in found}) != 1:
-        return [], phrase
+        return _take_state(phrase)
     before, _, after = phrase.partition(found[0].text)
     tokens = words(before)
     starts = [at + 1 for at, word in enumerate(tokens[:-2]) if word in _ATTACHING] or [1]
@@ -63,6 +63,14 @@ def take_bounded(phrase: str) -> tuple[list[Condition], str]:
     return (conditions, f"{' '.join(tokens[: starts[-1]])} {name}{after}") if conditions else ([], phrase)
 
 
+def _take_state(phrase: str) -> tuple[list[Condition], str]:
+    thing = english.verb_and_rest(phrase)[1]
+    found, name = (
+        take_qualifier(thing) if english.core(thing) == thing and english.is_plural(thing) else ([], "")
+    )
+    return (found, phrase.removesuffix(thing) + name) if found else ([], phrase)
+
+
 def _said_of_it(opener: str, tail: str) -> str:
     """The verb phrase that says of a thing what these words after its name do."""
     if opener in ("that", "which", "who") and tail:
@@ -76,6 +84,10 @@ def _said_of_it(opener: str, tail: str) -> str:
     if opener == "without" and english.first(tail) in lex.ARTICLES and english.core(tail) == tail:
         return f"have no {english.undetermined(tail)}"
     whole = f"{opener} {tail}"
+    if re.match(
+        r"(?:(?:greater|higher|larger|lower|less|smaller) than|above|below) (?:the|its|their) ", whole
+    ):
+        return f"be {whole}"
     return (
         f"be {whole}" if opener not in ("within", "after", "in") and limits.starts_with_limit(whole) else ""
     )

@@ -6,6 +6,7 @@ from ruleward.generate.scenarios import english
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.conditions import Condition
 from ruleward.generate.scenarios.english import definite, one_of, says, verb_and_rest, words
+from ruleward.generate.scenarios.negation import negation
 from ruleward.generate.scenarios.qualifiers import take_bounded, take_qualifier
 from ruleward.generate.scenarios.scene import Scene, shortened
 from ruleward.generate.scenarios.sentence import SOMEONE, Obligation
@@ -51,7 +52,13 @@ def response(rule: Obligation, story: Story) -> Scene:
         else _own_event(subject) or _ahead_of(subject, phrases[-1]) or story.step
     )
     parts = english.split_clause(when)
-    if not when and qualifiers and (about := english.split_clause(qualifiers[0].clauses[0])):
+    shows = verb_and_rest(phrase)[0] in lex.SHOWING
+    if (
+        not when
+        and qualifiers
+        and not (shows and agent)
+        and (about := english.split_clause(qualifiers[0].clauses[0]))
+    ):
         when = f"the system handles {about.subject if bounded else definite(subject)}"
     modal = re.search(r"\b(?:can|may)\b", rule.text)
     return Scene(
@@ -64,6 +71,7 @@ def response(rule: Obligation, story: Story) -> Scene:
         ),
         otherwise="" if rule.force == "may" else _otherwise(subject, phrases[0], negated),
         conditions=tuple(conditions),
+        guards=not negated and any(each.opener == "only if" for each in conditions),
         refuses=_refuses(phrases[0]) != negated if _refuses(phrases[0]) else negated and bool(conditions),
         actor=parts.subject if parts and english.is_person(parts.subject) else story.doer,
         thing="" if agent or english.is_person(subject) else definite(subject),
@@ -123,7 +131,7 @@ def _shortfall(subject: str, phrase: str, agent: bool) -> tuple[str, ...]:
         and english.first(needed) not in lex.PREPOSITIONS | lex.RELATIVES
     ):
         counted = english.first(needed) in ("a", "an")
-        return english.negation(f"there is {needed}") if counted else says(needed, "be missing"), refused
+        return negation(f"there is {needed}") if counted else says(needed, "be missing"), refused
     return ()
 
 

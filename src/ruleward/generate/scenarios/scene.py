@@ -45,6 +45,8 @@ def shortened(phrase: str) -> str:
         end += 1
     verb, rest = " ".join(tokens[at:end]), " ".join(tokens[end:])
     link, _, after = rest.partition(" ")
+    if re.search(r"\b(?:without|free)\b", rest):  # the short form would drop what the rule is about
+        return "do so"
     if not rest or (link == "in" and verb in _GOING_IN):
         return f"{verb} {link}".strip()
     if link in ("for", "to") and verb in _LINKED and after:

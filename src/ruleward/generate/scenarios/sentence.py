@@ -29,6 +29,10 @@ _LET = re.compile(r"let (?P<who>(?:\S+ ){0,2}?\S+) (?P<what>.+)")
 _BAN = re.compile(r"(?:prevent|prohibit|stop|block|bar|restrict) (?P<who>.{1,120}?) from (?P<what>.+)")
 _DEMAND = re.compile(r"(?:require|force) (?P<who>.{1,120}?) to (?P<what>.+)")
 _ENSURE = re.compile(r"(?:ensure|guarantee|enforce|require|validate|make sure) (?:that )?(?P<what>.+)")
+_CHECK_FIRST = re.compile(
+    r"(?P<who>the \w+ (?:must|shall)) (?:verify|check|confirm|ensure|validate) that (?P<what>.+?) before (?P<then>.+)"
+)
+_OFFERED = re.compile(r"be (?:only (?:available|possible)|(?:available|possible) only) (?P<what>.+)")
 _CAP = re.compile(r"be (?:limited to|capped at|restricted to) (?:a maximum of )?(?P<what>.+)")
 _LIMIT = re.compile(r"(?:limit|cap|restrict) (?P<who>.{1,80}?) (?:to|at) (?:a maximum of )?(?P<what>.+)")
 _BOUND = re.compile(
@@ -70,7 +74,7 @@ def _consequence(text: str, rule: Obligation) -> str:
 
 
 def _read(sentence: str, earlier: str) -> list[Obligation]:
-    leading, main = take_leading(_as_limit(sentence))
+    leading, main = take_leading(_as_limit(_as_condition(sentence)))
     named = english.split_clause(leading[0].clauses[0]) if leading else None
     found: list[Obligation] = []
     for clause in _clauses(main):
@@ -117,6 +121,13 @@ def _resolved(condition: Condition, about: str) -> Condition:
             clause = f"{name} {predicate}"
         clauses.append(clause)
     return condition._replace(clauses=tuple(clauses))
+
+
+def _as_condition(sentence: str) -> str:
+    """To verify something before doing a thing is to do the thing only if it is so."""
+    found = _CHECK_FIRST.fullmatch(sentence)
+    action = from_gerund(found["then"]) if found else ""
+    return f"{found['who']} {action} only if {found['what']}" if found and " " in action else sentence
 
 
 def _as_limit(sentence: str) -> str:
@@ -212,6 +223,8 @@ def _unwrapped(subject: str, force: Force, phrase: str) -> tuple[str, Force, str
         counted = english.is_plural(subject) and not find_amounts(cap["what"])[0].unit
         name = f"the number of {english.undetermined(subject)}" if counted else subject
         return name, "must not", f"exceed {cap['what']}"
+    if force == "must" and (offered := _OFFERED.fullmatch(phrase)):
+        return subject, "may", f"be requested only {offered['what']}"
     if not english.is_agent(subject, phrase):
         return subject, force, phrase
     granted: Force = "must not" if force == "must not" else "may"

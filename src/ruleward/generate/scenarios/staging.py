@@ -7,7 +7,7 @@ from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.attempts import attempts, capped, screening
 from ruleward.generate.scenarios.constraints import constraint, purpose
 from ruleward.generate.scenarios.english import says, verb_and_rest
-from ruleward.generate.scenarios.qualifiers import take_bounded
+from ruleward.generate.scenarios.qualifiers import take_bounded, take_qualifier
 from ruleward.generate.scenarios.responses import response
 from ruleward.generate.scenarios.scene import Scene
 from ruleward.generate.scenarios.sentence import THE_SYSTEM, Obligation
@@ -15,7 +15,7 @@ from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
 
 # What happens to a person, and is not done by them.
-_UNDERGOING = lex.table("see receive get earn lose retain keep remain gain")
+_UNDERGOING = lex.table("receive get earn lose retain keep remain gain")
 # "Must not be stored" describes the system; "must not be approved" forbids someone's deed.
 _SYSTEM_DEEDS = lex.table(
     """store log persist expose send display show lose include return load cache reveal charge count notify
@@ -30,7 +30,7 @@ _STATES = lex.table("expired blocked suspended frozen locked")
 _OUTPUTS = re.compile(
     r"\b(?:response|latency|uptime|availability|log|audit|report|result|event|coverage)s?\b"
 )
-_CHECKED = _STATES | lex.table("valid unique required mandatory positive empty non-empty active")
+_CHECKED = _STATES | lex.table("valid unique required mandatory positive empty non-empty active optional")
 _OBLIGING = re.compile(r"\b(?:must|shall|should|(?:needs?|has|have|required|requires?|force) .{0,40}?to)\b")
 
 
@@ -58,10 +58,8 @@ def _scenes(rule: Obligation, story: Story) -> list[Scene]:
     state = rest == "required" or (rest in _STATES and bool(_OBLIGING.search(rule.text)))
     done = english.base_of(verb_and_rest(rest)[0], "ed") if verb == "be" and not state else None
     person = english.is_person(rule.subject.removeprefix("only "))
-    if done in lex.REFUSING | {"accept"} and not person and rule.force == "must" and " " not in rest:
-        active = rule._replace(subject=THE_SYSTEM, phrases=(f"{done} {rule.subject}",))
-        if len(rule.phrases) == 1 and (scene := screening(active, story)):
-            return [scene]
+    if done and " " not in rest and (scene := _screened(rule, done, story)):
+        return [scene]
     if done in _SUPPLYING and rule.force == "must" and limits.points(says(rule.subject, rule.phrases[0])):
         rule = rule._replace(force="may")  # what must be filed within a month may be filed only then
     if _is_attempt(rule, person, done):
@@ -69,6 +67,17 @@ def _scenes(rule: Obligation, story: Story) -> list[Scene]:
     if not done and _is_constraint(rule, person, story):
         return [constraint(rule, person, story)]
     return [response(rule, story)]
+
+
+def _screened(rule: Obligation, done: str, story: Story) -> Scene | None:
+    """If late claims "are not allowed", the system refuses them."""
+    admitted = done in ("accept", "allow", "permit")
+    if len(rule.phrases) > 1 or not (admitted or (done in lex.REFUSING and rule.force == "must")):
+        return None
+    verb = done if not admitted else "refuse" if rule.force == "must not" else "accept"
+    return screening(
+        rule._replace(subject=THE_SYSTEM, force="must", phrases=(f"{verb} {rule.subject}",)), story
+    )
 
 
 def _quoted(text: str, story: Story) -> Scene:
@@ -82,12 +91,14 @@ def _quoted(text: str, story: Story) -> Scene:
 
 def _is_attempt(rule: Obligation, person: bool, done: str | None) -> bool:
     verb = verb_and_rest(rule.phrases[0])[0]
-    if rule.force == "must" or not (person or done):
+    able = rule.force == "may" or "cannot" in rule.text
+    if rule.force == "must" or done in ("allow", "permit"):
         return False
     if done:
-        return done not in _SYSTEM_DEEDS and bool(
-            re.search(r"\b(?:can|cannot|may|must|shall|to)\b", rule.text)
-        )
+        return able or (done not in _SYSTEM_DEEDS and bool(re.search(r"\b(?:must|shall|to)\b", rule.text)))
+    if not person:  # "a locked account cannot sign in"
+        barred = able and rule.force == "must not" and verb not in lex.STATIVE | lex.DRIFTING
+        return barred and bool(take_qualifier(rule.subject)[0])
     return rule.force == "may" or verb in ("have", "hold", "own") or verb not in lex.STATIVE | _UNDERGOING
 
 
@@ -110,5 +121,7 @@ def _is_constraint(rule: Obligation, person: bool, story: Story) -> bool:
     bounded = any(limits.points(says(rule.subject, phrase)) or "exactly" in phrase for phrase in rule.phrases)
     named = fields.pattern_of(verb_and_rest(rule.phrases[0])[1] if verb == "have" else rule.subject)
     supplied = named or fields.pattern_of(rule.subject) or stems(rule.subject) & stems(story.action)
+    said = " ".join(rule.phrases)
+    checked = _CHECKED & set(said.split()) and not re.search(r"\b(?:valid|active) (?:until|for|from)\b", said)
     obliging = _OBLIGING.search(rule.text) or "cannot" in rule.text
-    return bool(bounded or _CHECKED & set(" ".join(rule.phrases).split()) or (supplied and obliging))
+    return bool(bounded or checked or (supplied and obliging))

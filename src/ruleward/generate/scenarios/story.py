@@ -11,6 +11,7 @@ _STORY = re.compile(
     r" should be able)\b (?P<rest>.+)",
     re.I,
 )
+_FIRST_TO_THIRD = {"my": "their", "our": "their", "me": "them", "myself": "themselves", "mine": "theirs"}
 _REASON = re.compile(r",? (?:so that|in order to|so as to|so(?= I | we | my | the )|because) ", re.I)
 # A goal with one of these verbs is a policy that the role sets, and not a thing that the role does.
 _POLICY_VERBS = lex.table(
@@ -38,7 +39,8 @@ class Story(NamedTuple):
     @property
     def step(self) -> str:
         """The action as a When."""
-        return english.says(self.doer, self.action) if self.action else ""
+        action = re.sub("^see ", "ask to see ", self.action)
+        return english.says(self.doer, action) if action else ""
 
     @property
     def wish(self) -> str:
@@ -65,7 +67,7 @@ def read_story(text: str) -> Story | None:
     return Story(
         f"As{found[0][2 : found.start('rest') - found.start()]}{found['rest']}".rstrip('" '),
         role,
-        english.in_third_person(goal),
+        _in_third_person(goal),
         _benefit(english.definite(role), reason),
     )
 
@@ -87,7 +89,7 @@ def _benefit(role: str, reason: str) -> str:
     opener, _, rest = reason.partition(" ")
     if not rest:
         return ""
-    rest = english.in_third_person(rest).replace("n't ", " not ").replace("ca not", "cannot")
+    rest = _in_third_person(rest).replace("n't ", " not ").replace("ca not", "cannot")
     rest = rest.replace("wo not", "will not")
     if opener.lower() in ("i'm", "we're"):
         return english.says(role, f"be {rest}")
@@ -98,4 +100,12 @@ def _benefit(role: str, reason: str) -> str:
         return f"{role} can {opener} {rest}"
     if opener.lower() in ("my", "our"):
         return f"{role}'s {rest}"
-    return english.in_third_person(reason)
+    return _in_third_person(reason)
+
+
+def _in_third_person(text: str) -> str:
+    """A story's "my order" becomes "their order"."""
+    text = re.sub(r"\bI(?:'m| am)\b", "they are", text)
+    text = re.sub(r"\bI was\b", "they were", text)
+    text = re.sub(r"\b(?:I|we)\b(?![/.-]\w)", "they", text)
+    return re.sub(r"\b(?:my|our|me|myself|mine)\b", lambda found: _FIRST_TO_THIRD[found[0]], text)
