@@ -92,6 +92,8 @@ def _same_chain(old: Tree, new: Tree, moved: bool) -> bool:
     if is_fixed(old) and is_fixed(new):
         return True
     one, other = old.kids[0], new.kids[0]
+    if one.op == other.op and one.op in ("call", "index") and one.kids[0].last == other.kids[0].last:
+        return alike(one, other, moved)
     return alike(one, other, moved) or _is_source(one) or _is_source(other)
 
 
@@ -113,9 +115,9 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     if is_data and not alike(owners[0], owners[1], moved):
         return False
     fewer, more = sorted((_given(old), _given(new)), key=len)
-    if [kid.value for kid in old.kids if kid.op == "kw"] != [kid.value for kid in new.kids if kid.op == "kw"]:
-        if all(any(kid.op == "kw" for kid in tree.kids) for tree in (old, new)) and len(fewer) == len(more):
-            return False
+    names = [[folded(kid.value) for kid in tree.kids if kid.op == "kw"] for tree in (old, new)]
+    if names[0] != names[1] and len(names[0]) == len(names[1]):  # `days=3` is not `hours=3`
+        return False
     for argument in more:
         if fewer and alike(fewer[0], argument, moved):
             fewer = fewer[1:]

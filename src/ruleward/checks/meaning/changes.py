@@ -1,6 +1,7 @@
 """What a change alters in meaning, and which rules claim the code where it does."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ruleward.catalog.code import SCAN, code_of, definition, references
@@ -80,7 +81,7 @@ def _batches(pairs: list[Sides]) -> list[list[Sides]]:
         assert source
         named.setdefault(source.path.rpartition("/")[2], []).append((old, new))
     groups = list(named.values())
-    return [sum(groups[start : start + _BATCH], []) for start in range(0, len(groups), _BATCH)]
+    return [list(chain(*groups[start : start + _BATCH])) for start in range(0, len(groups), _BATCH)]
 
 
 def _job(pairs: Sequence[Sides]) -> Job[Comparison]:

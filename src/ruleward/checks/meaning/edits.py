@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from ruleward.checks.meaning.alike import alike, closeness
-from ruleward.checks.meaning.facts import Fact
+from ruleward.checks.meaning.facts import Fact, last_of
 
 _MOST_COMPARED = 40_000  # pairs of facts
 _CLOSE = 0.3
@@ -14,6 +14,12 @@ _ANYWHERE = frozenset({"", "_", "return", "value"})  # slots that a refactoring 
 class Edit(NamedTuple):
     before: Fact | None
     after: Fact | None
+
+    @property
+    def either(self) -> Fact:
+        fact = self.after or self.before
+        assert fact
+        return fact
 
 
 def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[tuple[Fact, Fact]]:
@@ -39,7 +45,7 @@ def edits(before: list[Fact], after: list[Fact], kept: list[tuple[Fact, Fact]]) 
             repeated = (fact.sort, fact.slot, fact.tree.form) in stayed or (
                 fact.sort != "value" and (fact.sort, fact.tree.form) in values
             )
-            if fact.sort == "filter" or not repeated:
+            if fact.sort in ("filter", "mark") or not repeated:
                 beside = _beside(fact, side, kept)
                 found.append(Edit(beside, fact) if side else Edit(fact, beside))
     return found
@@ -67,7 +73,7 @@ def _slots_fit(was: Fact, now: Fact, slots: tuple[set[str], set[str]]) -> bool:
 
 
 def _last(slot: str) -> str:
-    return slot.replace("/", ".").rpartition(".")[2].replace("_", "").lower().rstrip("=?")
+    return last_of(slot).replace("_", "").lower().rstrip("=?")
 
 
 def _replaces(was: Fact, now: Fact) -> float:

@@ -18,9 +18,10 @@ def summary(difference: Difference) -> str:
 
 
 def quote_difference(difference: Difference, spot: Spot) -> Evidence:
-    before, after = difference.before, difference.after
-    note = f"was: {before}" if before and after else "new" if after else "removed"
-    return Evidence(spot.path, spot.line, after or before or "", note=note)
+    before, after, old = difference.before, difference.after, difference.old
+    if after is None and old:
+        return Evidence(old.path, old.line, before or "", note="before the change this was here")
+    return Evidence(spot.path, spot.line, after or "", note=f"was: {before}" if before else "new")
 
 
 def risk_note(risks: Sequence[Risk]) -> str:

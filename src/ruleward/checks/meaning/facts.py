@@ -5,14 +5,15 @@ from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from ruleward.checks.meaning import vocabulary as words
-from ruleward.checks.meaning.idioms import ARITHMETIC, asks, is_boolean, is_fixed, negated, simplified
+from ruleward.checks.meaning.idioms import ARITHMETIC, QUANTIFIERS, asks, is_boolean, is_fixed, result_of
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.reasons import names_a_reason, reason_codes, refuses
-from ruleward.readers.code.tree import NOTHING, Tree
+from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, words_of
 
 Sort = Literal["test", "filter", "formula", "value", "mark", "call", "exit"]
+Ending = Literal["", "answer", "exit", "error"]  # what a test leads to
 Found = tuple[list["Fact"], list[Tree]]  # facts, and the expressions that are still to be followed
 
 _SHORT = 80  # characters of a call that are worth showing around one argument
@@ -27,6 +28,14 @@ _SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
     "default": ("value", "default"),
     "threshold": ("value", "threshold"),
     "constant": ("value", "constant"),
+}
+# Filters that do something other than keep what matches.
+_FILTER_MODES = {
+    "exclude": "not",
+    "wherenot": "not",
+    "wherenotin": "not",
+    "wherenotnull": "not",
+    "orwhere": "or",
 }
 _TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
 
@@ -45,38 +54,42 @@ class Fact(NamedTuple):
     source: Tree  # what is shown
     weight: Weight
     in_sql: bool = False
+    refuses: bool = False  # a test that leads to an error
 
 
-def test(tree: Tree, whole: Tree, decisive: bool, filtering: bool, handling: bool) -> Fact:
+def test(tree: Tree, whole: Tree, ends: Ending, filtering: bool) -> Fact:
     """Asking whether something is there is plumbing, unless the answer ends the work."""
-    weight = Weight.CLAIMED if is_presence(tree) and not decisive else Weight.SURE
-    return Fact("test", "filter" if filtering else "guard", "", tree, whole if whole.quote else tree, weight)
+    subject = tree.kids[0] if tree.op == "bin" else tree
+    idle = is_presence(tree) and (not ends or (ends == "answer" and subject.op == "local"))
+    kind: Kind = "filter" if filtering else "guard"
+    weight = Weight.CLAIMED if idle else Weight.SURE
+    return Fact("test", kind, "", tree, whole if whole.quote else tree, weight, refuses=ends == "error")
 
 
 def is_presence(tree: Tree) -> bool:
     if tree.op == "bin":
         typed = tree.value == "instanceof" or any(kid.last == "typeof" for kid in tree.kids)
         return typed or (tree.value == "==" and tree.kids[1].op == "null")
-    return not asks(tree) and not any(word.endswith("ed") for word in words_of(tree.last)[-1:])
+    return not asks(tree) and not (tree.op == "call" and any(map(is_fixed, tree.kids[1:])))
 
 
-def searched(tree: Tree) -> Tree | None:
-    """`any(x.late for x in xs)` tests what the `if` in a loop over them would."""
-    if tree.op != "call" or (name := folded(tree.last)) not in (
-        "any",
-        "some",
-        "anymatch",
-        "all",
-        "every",
-        "allmatch",
-    ):
+def is_http(tree: Tree, slot: str = "") -> bool:
+    """Whether a status is that of a response, rather than of anything in the business."""
+    parts = list(tree.walk())
+    about = terms(" ".join([slot, *(part.value for part in parts)]))
+    is_code = any(part.op == "num" and len(part.value) == 3 and part.value.isdigit() for part in parts)
+    return "status" in about and (is_code or bool(about & {"http", "code"}))
+
+
+def searched(tree: Tree) -> tuple[Tree, Fact] | None:
+    """`any(x.late for x in xs)` tests what the `if` in a loop over them would. Gives that, and its quantifier."""
+    if tree.op != "call" or folded(tree.last) not in QUANTIFIERS or any(map(is_filter, tree.walk())):
         return None
     given = tree.kids[-1]
-    given = given.kids[-1] if given.op == "call" and given.last == "map" and given.size < 60 else given
-    body = given.kids[-1].kids if given.op == "lambda" else ()
-    if len(body) != 1 or body[0].op != "return" or not body[0].kids or any(map(is_filter, tree.walk())):
-        return None
-    return body[0].kids[0] if name in ("any", "some", "anymatch") else None
+    result = result_of(given.kids[-1] if given.op == "call" and given.last == "map" else given)
+    quantifier = Tree("bool", QUANTIFIERS[folded(tree.last)])
+    fact = Fact("value", "operator", "quantifier/", quantifier, tree, Weight.CHANGED)
+    return None if result is None else (result, fact)
 
 
 def bound(tree: Tree) -> Fact:
@@ -90,16 +103,25 @@ def refusal(value: Tree, source: Tree) -> Fact:
         root = root.kids[0].kids[0]
     given = [kid.kids[0] if kid.op == "kw" else kid for kid in root.kids[1:]]
     codes = [*reason_codes(value), *(kid for kid in given if kid.op != "str" and is_fixed(kid))]
-    parts = [Tree("name", root.last), *sorted({code.form: code for code in codes}.values(), key=repr)]
-    weight = Weight.CLAIMED if value.op in ("local", "null") else Weight.SURE
+    # `errors.New` and `fmt.Errorf` make no error in particular.
+    name = "error" if folded(root.last) in ("new", "errorf", "wrap", "wrapf") else root.last
+    parts = [Tree("name", name), *sorted({code.form: code for code in codes}.values(), key=repr)]
+    is_idle = value.op in ("local", "null") or terms(root.last) & {"unreachable", "implemented"}
+    weight = Weight.CLAIMED if is_idle else Weight.SURE
     return Fact("exit", "reason-code", "", Tree("list", "", parts), source, weight)
 
 
-def leaves(branch: Tree) -> bool:
-    """Whether a branch does nothing but end the work, or ends it with an error."""
-    while branch.op == "block" and branch.kids:
-        branch = branch.kids[-1]
-    return branch.op in ("throw", "return", "jump") or (branch.op == "call" and refuses(branch.last))
+def ending(branches: Sequence[Tree]) -> Ending:
+    """How the branches of an `if` end."""
+    last = []
+    for branch in branches:
+        while branch.op == "block" and branch.kids:
+            branch = branch.kids[-1]
+        last.append(branch.kids[0] if branch.op == "return" and branch.kids else branch)
+        last.append(branch)
+    if any(tree.op == "throw" or (tree.op == "call" and refuses(tree.last)) for tree in last):
+        return "error"
+    return "exit" if any(tree.op in ("return", "jump") for tree in last) else ""
 
 
 def acts(tree: Tree) -> bool:
@@ -156,12 +178,22 @@ def of_sql(tree: Tree) -> Iterator[Fact]:
         added = sort != "value" and (not joins or bool(terms(tree.quote) & words.TENANCY))
         counted = sort == "formula" and not terms(tree.quote) & words.BUSINESS
         weight = Weight.SURE if added and not counted else Weight.CHANGED
+        kind = "status" if kind == "constant" and terms(label.value) & {"status", "state"} else kind
         yield Fact(sort, kind, label.value if sort == "value" else "", part, tree, weight, in_sql=True)
 
 
-def of_unread(tree: Tree) -> Iterator[Fact]:
-    """Code that nests too deep to be read is never taken as unchanged."""
-    if tree.op == "other" and tree.value.startswith("deep:"):
+def of_other(tree: Tree) -> Iterator[Fact]:
+    """A position that is picked by number; and code that nests too deep to be read, which is compared as text."""
+    if tree.op == "index" and (tree.kids[1].op == "num" or tree.kids[1].value == "slice"):
+        yield Fact(
+            "value",
+            "constant",
+            f"{tree.kids[0].last}/at",
+            Tree("list", "", tree.kids[1:]),
+            tree,
+            Weight.CHANGED,
+        )
+    elif tree.op == "other" and tree.value.startswith("deep:"):
         yield Fact("formula", "formula", "", tree, tree, Weight.SURE)
 
 
@@ -169,74 +201,74 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
     """The facts of the call itself, and its arguments with their slots."""
     name, given = tree.last, tree.kids[1:]
     if is_filter(tree):
-        queries = [kid for kid in given if kid.op in ("lambda", "text")]
         plain = [] if any(kid.op == "text" for kid in given) else [kid for kid in given if kid.op != "lambda"]
+        rest = [("" if kid.op == "lambda" else f"{name}/", kid) for kid in given if kid not in plain]
+        rest += [("", part) for kid in plain if not is_filter(kid) for part in inside(kid)]
         if len(plain) > 1 and plain[0].op == "str":  # `where("age", ">", 18)`
             plain = [Tree("list", "", plain, tree.at)]
-        found = [fact for kid in plain for fact in _filters(kid, "not" if name == "exclude" else "")]
-        bound_values = [] if plain else [(f"{name}/", kid) for kid in given if kid.op != "lambda"]
-        return found, [*(("", kid) for kid in queries if kid.op == "lambda"), *bound_values]
-    if folded(name) in words.BOUNDS and given and given[0].op == "num" and tree.kids[0].op != "local":
-        if folded(name) not in words.MATHS or len(given) == 1 or given[1].op in ("text", "map", "str"):
-            limit = Tree("call", "", [Tree("name", name), given[0]])
-            return [Fact("mark", "threshold", "", limit, shown(tree, given[0]), Weight.SURE)], []
+        return [fact for kid in plain for fact in _filters(kid, _FILTER_MODES.get(folded(name), ""))], rest
+    if _is_bound(tree):
+        limit = Tree("call", "", [Tree("name", name), *given[:1]])
+        return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
     if _is_formula(tree):
-        return [_formula(tree, "", tree)], [("", part) for part in _inside(tree)]
+        return [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
     return list(_step(tree, is_statement)), slots
 
 
 def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
     """The facts of a value that goes to a slot. `place` says whether it belongs to a constant or a field."""
-    last = slot.replace("/", ".").rpartition(".")[2]
+    last = last_of(slot)
     if value.op in ("kw", "pair"):
         key = value.value if value.op == "kw" else value.kids[0].last or value.kids[0].value
         inner = f"{slot}{'' if slot.endswith('/') or not slot else '.'}{key}"
         return of_value(value.kids[-1], inner, value if value.quote else source, place)
     if slot.startswith("filter.") or (folded(last) in words.FILTER_SLOTS and value.op in ("map", "list")):
         keyed = Tree("kw", last, [value], source.at) if slot.startswith("filter.") else value
-        return list(_filters(keyed, "")), []
+        return list(_filters(keyed, "")), inside(keyed)
     if value.op in ("map", "list") and value.kids:
         return _collection(value, slot, source, place)
     if _is_formula(value):
-        return [_formula(value, slot, source)], _inside(value)
-    if value.op == "bin" and value.value in ("or", "??") and not is_boolean(value):
+        return [_formula(value, slot, source)], inside(value)
+    if is_boolean(value) or value.op in ("lambda", "markup", "inline", "cond", "text"):
+        return [], [value]
+    if value.op == "bin" and value.value in ("or", "??"):
         fallback, name = value.kids[-1], value.kids[-2].last
         weight = Weight.SURE if _is_telling(fallback, f"{name} {slot}") else Weight.CHANGED
         return [Fact("value", "default", f"{name}?", fallback, value, weight)], list(value.kids)
-    inside = (
-        []
-        if value.op in ("name", "local") or is_fixed(value)
-        else value.kids
-        if value.op in ("bin", "map")
-        else [value]
-    )
-    if not slot or value.op in ("lambda", "markup", "inline", "cond", "text") or value is NOTHING:
-        return [], list(inside)
-    weight = Weight.SURE if _is_telling(value, last if "/" in slot else slot, place) else Weight.CHANGED
-    return [Fact("value", _kind(value, slot, place), slot, value, source, weight)], list(inside)
+    if value.op == "bin" and value.value == "and":
+        return [], [value]
+    rest = [] if is_fixed(value) else list(value.kids) if value.op in ("bin", "map") else [value]
+    weight = Weight.SURE if _is_telling(value, last if "/" in slot else slot) else Weight.CHANGED
+    return [Fact("value", _kind(value, slot, place), slot, value, source, weight)] if slot else [], rest
+
+
+def last_of(slot: str) -> str:
+    """The name nearest to the value: `days` in `expire/options.days`."""
+    return slot.replace("/", ".").rpartition(".")[2]
 
 
 def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
     found: list[Fact] = []
-    inside: list[Tree] = []
+    rest: list[Tree] = []
     about = terms(slot.rpartition("/")[2])
     for kid in value.kids:
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
-        if value.op == "list" and (is_fixed(kid) or is_row or about & words.PERMISSION):
-            listed = (place and "/" not in slot) or "." not in slot and "/" not in slot or about & _TELLING
+        if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
+            listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
             weight = Weight.SURE if listed and slot not in ("return", "value", "_", "") else Weight.CHANGED
             found.append(Fact("value", _kind(kid, slot, place), f"{slot}[]", kid, source, weight))
         else:
             more, deeper = of_value(kid, slot, kid if kid.quote else source, place)
-            found, inside = found + more, inside + deeper
-    return found, inside
+            found += more
+            rest += deeper
+    return found, rest
 
 
 def _kind(value: Tree, slot: str, place: str) -> Kind:
-    last = slot.replace("/", ".").rpartition(".")[2]
+    last = last_of(slot)
     about = terms(f"{last} {value.kids[0].last if value.op == 'attr' else ''}")
-    if names_a_reason(last) or next(reason_codes(value), None):
+    if names_a_reason(last) or is_http(value, slot) or next(reason_codes(value), None):
         return "reason-code"
     if value.op != "num" and (about | terms(slot)) & {"status", "state", "transition"}:
         return "status"
@@ -246,12 +278,12 @@ def _kind(value: Tree, slot: str, place: str) -> Kind:
         return "threshold"
     return (
         "default"
-        if place == "field" or "default" in terms(slot.rpartition("/")[2]) and not place
+        if place == "field" or ("default" in terms(slot.rpartition("/")[2]) and not place)
         else "constant"
     )
 
 
-def _is_telling(value: Tree, slot: str, place: str = "") -> bool:
+def _is_telling(value: Tree, slot: str) -> bool:
     """Whether setting this is a decision in itself, such as a status, a rate or a bound."""
     about = terms(slot)
     if (
@@ -260,6 +292,8 @@ def _is_telling(value: Tree, slot: str, place: str = "") -> bool:
         or value.form in ("num:0()", "str:()")
         or about & words.WORDING
     ):
+        return False
+    if is_http(value, slot):
         return False
     if value.op == "num":
         return bool(about & words.BUSINESS) or folded(slot) in words.BOUNDS - {"size", "length", "maxlength"}
@@ -326,8 +360,6 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         yield Fact("mark", "permission", "", bare, tree, Weight.SURE)
     elif is_statement and verb in words.CHECKS:
         yield Fact("call", "guard", "", named, tree, Weight.SURE)
-        for condition in filter(is_boolean, tree.kids[1:2]):
-            yield Fact("mark", "guard", "", negated(simplified(condition)), tree, Weight.CHANGED)
     elif (is_statement and (about | owner) & words.AUDIT) or (
         verb in words.RECKONING and about & words.MONEY
     ):
@@ -340,10 +372,25 @@ def _verb(call: Tree) -> str:
     return next(iter(words_of(call.last)), "")
 
 
-def _is_formula(tree: Tree) -> bool:
-    if tree.op == "call":
-        return folded(tree.last) in words.MATHS and (len(tree.kids) > 1 or tree.kids[0].op == "attr")
-    return tree.op == "bin" and tree.value in ARITHMETIC
+def _is_bound(tree: Tree) -> bool:
+    """A link in a schema's chain, such as `.min(1)` or `.positive()`, or a validator."""
+    name, chained = folded(tree.last), tree.kids[0].op == "attr" and tree.kids[0].kids[0].op == "call"
+    if name not in words.BOUNDS or name in ("range", "len", "size"):
+        return False
+    if len(tree.kids) == 1:
+        return chained and name not in words.MATHS
+    return tree.kids[1].op == "num" and (
+        name not in words.MATHS or (chained and not _is_formula(tree.kids[0].kids[0], True))
+    )
+
+
+def _is_formula(tree: Tree, inner: bool = False) -> bool:
+    if tree.op != "call":
+        return tree.op == "bin" and tree.value in ARITHMETIC
+    name = folded(tree.last)
+    if name in ("min", "max") and (inner or _is_bound(tree)):
+        return False
+    return name in words.MATHS and (len(tree.kids) > 1 or tree.kids[0].op == "attr")
 
 
 def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
@@ -357,11 +404,11 @@ def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
     )
 
 
-def _inside(formula: Tree) -> list[Tree]:
-    """A formula is compared whole, so only the bodies, choices, filters and queries in it are followed."""
+def inside(whole: Tree) -> list[Tree]:
+    """Of a formula or a test, which is compared whole, only the bodies, filters and queries are followed."""
     followed = ("lambda", "inline", "cond", "sql")
     return [
         part
-        for kid in formula.kids
-        for part in ([kid] if kid.op in followed or is_filter(kid) else _inside(kid))
+        for kid in whole.kids
+        for part in ([kid] if kid.op in followed or is_filter(kid) else inside(kid))
     ]

@@ -1,11 +1,11 @@
 """Follows a unit's control flow: what it decides, what it does under which conditions, and in what order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from ruleward.checks.meaning import facts
-from ruleward.checks.meaning.facts import Fact, Weight
+from ruleward.checks.meaning.facts import Ending, Fact, Weight
 from ruleward.checks.meaning.idioms import is_boolean
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
 from ruleward.readers.code.tree import FALSE, NOTHING, NULL, TRUE, Tree
@@ -16,12 +16,12 @@ Branch = tuple[int, Tree]  # a gate, and the value under it
 class Step(NamedTuple):
     """Something that the unit does: a test, an exit, an assignment or a call."""
 
-    role: str  # "test", "return", "throw", "assign", "call", "value" or "break"
+    role: str  # "test", "return", "yield" (from a lambda), "throw", "assign", "call", "value" or "break"
     target: Tree  # of an assignment
     value: Tree
     gate: int  # when it happens
     source: Tree
-    under: tuple[Tree, ...]  # the conditions around it
+    under: tuple[tuple[Tree, bool], ...]  # the conditions around it, and whether each holds there
 
 
 class Flow:
@@ -31,11 +31,14 @@ class Flow:
         self.facts: list[Fact] = []
         self.steps: list[Step] = []
         self.conditions: list[Tree] = []
+        self.parameters = {kid.value for kid in tree.kids if kid.op == "param"}
         self._place, self._path = place, ALWAYS
-        self._under: tuple[Tree, ...] = ()
+        self._under: tuple[tuple[Tree, bool], ...] = ()
         self._returns: list[Branch] | None = None  # of the body that is being followed in place of a call
-        self._left: list[int] = []  # the paths that leave the innermost switch
-        self._in_switch = self._filtering = self._muted = self._handling = False
+        self._breaks: list[int] | None = None  # the paths that leave the innermost switch
+        self._rounds: list[int] = []  # the paths that end a round of the innermost loop early
+        self._depth = 0  # of functions
+        self._filtering = self._muted = self._handling = False
         self._seen: set[tuple[str, str, int, str]] = set()
         self._statement(tree)
 
@@ -59,20 +62,23 @@ class Flow:
 
     def _if(self, tree: Tree) -> None:
         test, *branches = tree.kids
-        holds = self._condition(test, any(map(facts.leaves, branches)))
+        holds = self._condition(test, facts.ending(branches))
         entry, ends = self._path, NEVER
         for gate, branch in zip((holds, self.circuit.negate(holds)), branches, strict=True):
             self._path = self.circuit.both(entry, gate)
-            with self._setting(_under=(*self._under, test)):
+            with self._setting(_under=(*self._under, (test, gate == holds))):
                 self._statement(branch)
             ends = self.circuit.either(ends, self._path)
         self._path = ends
 
     def _switch(self, tree: Tree) -> None:
-        with self._setting(_left=[], _in_switch=True):
+        with self._setting(_breaks=[]):
             self._block(tree)
-            for gate in self._left:
-                self._path = self.circuit.either(self._path, gate)
+            self._rejoin(self._breaks or ())
+
+    def _rejoin(self, gates: Iterable[int]) -> None:
+        for gate in gates:
+            self._path = self.circuit.either(self._path, gate)
 
     def _loop(self, tree: Tree) -> None:
         _, over, test, body = tree.kids
@@ -81,24 +87,29 @@ class Flow:
             self._note(facts.bound(over))
         elif test.op != "bool" and test is not NOTHING:
             self._note(facts.bound(test))
-        with self._setting(_path=self._path, _in_switch=False):
+        entry = self._path
+        with self._setting(_breaks=None, _rounds=[]):  # the body is followed as if it ran once
             self._statement(body)
+            self._rejoin(self._rounds)
+        self._path = self._path or entry
 
     def _try(self, tree: Tree) -> None:
         body, handlers, always = tree.kids
         entry = self._path
         self._statement(body)
         for handler in handlers.kids:
-            with self._setting(_path=entry, _handling=True, _returns=[], _left=[]):
+            with self._setting(_path=entry, _handling=True, _returns=[], _breaks=None, _rounds=[]):
                 self._statement(handler)
         with self._setting(_path=self._path or entry):
             self._statement(always)
 
     def _jump(self, tree: Tree) -> None:
-        if tree.value == "break" and self._in_switch:
-            self._left.append(self._path)
-        elif tree.value == "break":
-            self._step("break", NULL, tree)
+        if tree.value == "break" and self._breaks is not None:
+            self._breaks.append(self._path)
+        else:
+            self._rounds.append(self._path)
+            if tree.value == "break":
+                self._step("break", NULL, tree)
         self._path = NEVER
 
     def _return(self, tree: Tree) -> None:
@@ -124,7 +135,7 @@ class Flow:
         *head, body = tree.kids
         for kid in head:
             self._note(*facts.of_head(kid))
-        with self._setting(_path=ALWAYS, _returns=None, _in_switch=False):
+        with self._setting(_path=ALWAYS, _returns=None, _breaks=None, _depth=self._depth + 1):
             self._statement(body)
 
     def _mark(self, tree: Tree) -> None:
@@ -150,7 +161,7 @@ class Flow:
         """The values that an expression can have. Afterwards the path is where it has one."""
         entry, circuit = self._path, self.circuit
         if value.op == "inline":
-            with self._setting(_returns=[], _in_switch=False, _handling=False):
+            with self._setting(_returns=[], _breaks=None, _handling=False):
                 self._statement(value.kids[0])
                 found = [*(self._returns or ()), (self._path, NULL)]
         elif value.op == "throw":
@@ -158,7 +169,7 @@ class Flow:
             found = []
         elif value.op == "cond" or is_boolean(value):
             test, *values = value.kids if value.op == "cond" else (value, TRUE, FALSE)
-            holds, found = self._condition(test, value.op != "cond"), []
+            holds, found = self._condition(test, "" if value.op == "cond" else "answer"), []
             for gate, branch in zip((holds, circuit.negate(holds)), values, strict=True):
                 self._path = circuit.both(entry, gate)
                 found += self._branches(branch)
@@ -169,46 +180,42 @@ class Flow:
             self._path = circuit.either(self._path, gate)
         return [branch for branch in found if branch[0] != NEVER]
 
-    def _condition(self, tree: Tree, decisive: bool) -> int:
+    def _condition(self, tree: Tree, ends: Ending) -> int:
         self.conditions.append(tree)
-        return self._test(tree, tree, decisive)
+        return self._test(tree, tree, ends)
 
-    def _test(self, tree: Tree, whole: Tree, decisive: bool) -> int:
+    def _test(self, tree: Tree, whole: Tree, ends: Ending) -> int:
         circuit = self.circuit
         if tree.op in ("bool", "null"):
             return ALWAYS if tree.value == "true" else NEVER
         if tree.op == "not":
-            return circuit.negate(self._test(tree.kids[0], whole, decisive))
+            return circuit.negate(self._test(tree.kids[0], whole, ends))
         if tree.op == "assign":
             self._assign(tree)
-            return self._test(tree.kids[0], whole, decisive)
+            return self._test(tree.kids[0], whole, ends)
         if tree.op == "bin" and tree.value in ("and", "or"):
-            gate, *gates = [self._test(kid, whole, decisive) for kid in tree.kids]
+            gate, *gates = [self._test(kid, whole, ends) for kid in tree.kids]
             for other in gates:
                 gate = (circuit.both if tree.value == "and" else circuit.either)(gate, other)
             return gate
         if tree.op in ("cond", "inline"):
             gate = NEVER
             for path, value in self._branches(tree):
-                gate = circuit.either(gate, circuit.both(path, self._test(value, value, decisive)))
+                gate = circuit.either(gate, circuit.both(path, self._test(value, value, ends)))
             return gate
-        if (searched := facts.searched(tree)) is not None:
-            return self._test(searched, whole, decisive)
-        self._note(facts.test(tree, whole, decisive, self._filtering, self._handling))
+        if searched := facts.searched(tree):
+            self._note(searched[1])
+            return self._test(searched[0], whole, ends)
+        self._note(facts.test(tree, whole, ends, self._filtering))
         self._step("test", tree, whole)
-        self._operands(tree)
+        for part in [tree] if facts.is_filter(tree) or tree.op == "sql" else facts.inside(tree):
+            self._expression(part)
         return circuit.test(tree)
 
-    def _operands(self, tree: Tree) -> None:
-        """A test is compared whole, so only the bodies, filters and queries in it are followed."""
-        if tree.op in ("lambda", "inline", "cond", "sql") or facts.is_filter(tree):
-            self._expression(tree)
-            return
-        for kid in tree.kids:
-            self._operands(kid)
-
     def _expression(self, tree: Tree, is_statement: bool = False) -> None:
-        if tree.op in ("cond", "inline") or is_boolean(tree):
+        if tree.op == "inline" and is_statement:
+            self._branches(tree)
+        elif tree.op in ("cond", "inline") or is_boolean(tree):
             self._give(tree, "value", NOTHING, tree)
         elif tree.op == "call":
             self._call(tree, is_statement)
@@ -221,7 +228,9 @@ class Flow:
         elif tree.op in ("bin", "map", "kw"):
             self._value(tree, "", tree)
         else:
-            self._note(*facts.of_unread(tree))
+            self._note(*facts.of_other(tree))
+            if is_statement:
+                self._step("value", tree, tree)
             for kid in tree.kids:
                 self._expression(kid)
 
@@ -252,6 +261,7 @@ class Flow:
 
     def _step(self, role: str, value: Tree, source: Tree, target: Tree = NOTHING) -> None:
         if not self._handling:
+            role = "yield" if role == "return" and self._depth > 1 else role
             self.steps.append(Step(role, target, value, self._path, source, self._under))
 
     @contextmanager

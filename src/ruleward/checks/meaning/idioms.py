@@ -36,6 +36,17 @@ _PRESENT = frozenset({"isnotempty", "isnotblank", "hastext", "any", "bool", "boo
 _NAMED_NUMBERS = {"zero": "0", "one": "1", "ten": "10"}
 _COMPARISONS = frozenset({"<", "==", "in", "instanceof"})
 ARITHMETIC = frozenset({"+", "-", "*", "/", "//", "%", "**"})
+QUANTIFIERS = {
+    "any": "any",
+    "some": "any",
+    "anymatch": "any",
+    "all": "all",
+    "every": "all",
+    "allmatch": "all",
+}
+_FLAGS = frozenset(
+    "active valid paid unpaid vip admin staff superuser eligible overdue frozen exempt late".split()
+)
 _ASKS = frozenset("is has can should must needs allow allows allowed enabled was are".split())
 
 
@@ -68,17 +79,31 @@ def negated(tree: Tree) -> Tree:
 
 
 def is_boolean(tree: Tree) -> bool:
-    """Whether it is plainly a test, where `a or b` might be a value with a default."""
+    """Whether it is plainly a test, where `a or b` might be a value with a default, and `a and a.b` a lookup."""
     if tree.op == "bin" and tree.value in ("and", "or"):
-        return any(is_boolean(kid) or asks(kid) for kid in tree.kids) and tree.kids[-1].op not in (
-            "num",
-            "str",
+        if tree.kids[-1].op in ("num", "str", "text", "markup", "list", "map", "null"):
+            return False
+        looks_up = tree.kids[0].form in tree.kids[-1].form
+        return any(is_boolean(kid) or asks(kid) for kid in tree.kids) or (
+            tree.value == "and" and not looks_up
         )
+    if tree.op == "call":
+        return folded(tree.last) in QUANTIFIERS and len(tree.kids) == 2
     return tree.op == "not" or (tree.op == "bin" and tree.value in _COMPARISONS)
 
 
 def asks(tree: Tree) -> bool:
-    return not _ASKS.isdisjoint(words_of(tree.last))
+    """Whether by its name it is a yes or a no: `isVip`, `approved`, `active`."""
+    words = words_of(tree.last)
+    return not _ASKS.isdisjoint(words) or any(
+        word.endswith(("ed", "able")) or word in _FLAGS for word in words[-1:]
+    )
+
+
+def result_of(function: Tree) -> Tree | None:
+    """What a lambda returns, if that is all it does."""
+    body = function.kids[-1].kids if function.op == "lambda" else ()
+    return body[0].kids[0] if len(body) == 1 and body[0].op == "return" and body[0].kids else None
 
 
 def is_fixed(tree: Tree) -> bool:
@@ -132,6 +157,8 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
         return Tree(callee.op, callee.last[3].lower() + callee.last[4:], callee.kids, tree.at)
     if owner is None:
         return None
+    if name in ("filter", "where") and owner.op == "call" and folded(owner.last) == name:
+        return _one_filter(owner, tree)
     if not given:
         if name in _SIZES:
             return call("len", owner, at=tree.at)
@@ -141,6 +168,16 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
     if name in ("get", "getordefault") and len(given) == 2 and (is_fixed(given[1]) or name != "get"):
         return _bin("??", [simplified(Tree("index", "", [owner, given[0]], tree.at)), given[1]], tree)
     return _operator(tree, name, [owner, *given] if len(given) == 1 else given)
+
+
+def _one_filter(first: Tree, second: Tree) -> Tree | None:
+    """Two filters in a row keep what one would with both tests."""
+    tests = [result_of(call.kids[-1]) for call in (first, second)]
+    if tests[0] is None or tests[1] is None:
+        return None
+    both = _operation(Tree("bin", "and", [tests[0], tests[1]], tests[1].at))
+    body = Tree("block", "", [Tree("return", "", [both], both.at)])
+    return first.with_kids([first.kids[0], first.kids[-1].with_kids([body])])
 
 
 def _operator(tree: Tree, name: str, operands: list[Tree]) -> Tree | None:

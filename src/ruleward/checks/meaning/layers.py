@@ -17,8 +17,9 @@ _LAYERS = {
     word + plural: layer for layer, words in _NAMES.items() for word in words.split() for plural in ("", "s")
 }
 _LAYERS |= {"repositories": "repository", "entities": "domain", "policies": "domain"}
-# A class that ends in one of these is as often something else: a CommandHandler, a domain Resource.
-_BY_PATH_ONLY = frozenset({"handler", "resource", "api", "model", "application", "template", "page", "route"})
+# These say something as a whole name. At the end of one, as in LeaveApplication or CommandHandler, they do not.
+_WHOLE_NAMES = frozenset({"handler", "api", "model", "application", "template", "page", "route", "resolver"})
+_MESSAGES = frozenset({"request", "response"})
 _ROUTES = (
     "@app.",
     "@router.",
@@ -40,23 +41,29 @@ def layer_of(path: str, symbol: str = "", source: bytes = b"") -> Layer:
         return "sql"
     owner = words_of(symbol.partition(".")[0]) if symbol[:1].isupper() and not symbol.isupper() else ()
     last = "viewmodel" if owner[-2:] == ("view", "model") else owner[-1] if owner else ""
-    head = source[:300].decode(errors="replace")
-    if last in _LAYERS and last not in _BY_PATH_ONLY:
+    placed, head = _by_path(path), source[:300].decode(errors="replace")
+    # Among the entities, a RefundRequest is one of them.
+    if last in _LAYERS and last not in _WHOLE_NAMES and not (last in _MESSAGES and placed == "domain"):
         layer = _LAYERS[last]
     elif head.startswith(("@", "[")) and any(sign in head for sign in _ROUTES):
         layer = "controller"
     else:
-        layer = "view" if path.lower().endswith((".tsx", ".jsx")) else _by_path(path)
+        layer = "view" if path.lower().endswith((".tsx", ".jsx")) else placed or "domain"
     # What Django and Flask call a view answers a request.
     return "controller" if layer == "view" and language == "python" else layer
 
 
-def _by_path(path: str) -> Layer:
+def _by_path(path: str) -> Layer | None:
     *folders, name = path.rpartition(".")[0].split("/")
-    last = words_of(name)[-1:]
-    by_folder = [word for folder in reversed(folders) for word in (folder.lower().rpartition(".")[2],)]
-    if last in (("handler",), ("resource",)) and {"application", "domain", "commands"} & set(by_folder):
-        return "service"
-    # A whole project is often named `api`, so only the nearest folder counts for that.
-    named = [word for at, word in enumerate([*last, *by_folder]) if word != "api" or at < 2]
-    return next((_LAYERS[word] for word in named if word in _LAYERS), "domain")
+    words = words_of(name)
+    telling = len(words) == 1 or (
+        not name[:1].isupper() and words[-1:] in (("handler",), ("route",), ("resolver",))
+    )
+    last = [word for word in words[-1:] if telling or word not in _WHOLE_NAMES]
+    above = [folder.lower().rpartition(".")[2] for folder in reversed(folders) if folder != "resources"]
+    # A whole project is often named `api`, and so is a Java package of interfaces.
+    named = [
+        *last,
+        *(word for at, word in enumerate(above) if word != "api" or not (at or name[:1].isupper())),
+    ]
+    return next((_LAYERS[word] for word in named if word in _LAYERS), None)

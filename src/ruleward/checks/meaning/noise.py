@@ -1,34 +1,57 @@
 """Takes logging out of code, with the conditions and variables that serve nothing else."""
 
+from collections import Counter
+from collections.abc import Callable
+
 from ruleward.checks.meaning.vocabulary import AUDIT, LOG_LEVELS, LOGGERS, PRINTERS, terms
 from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import words_of
 
 
 def without_logging(tree: Tree) -> Tree:
-    if not tree.kids:
+    quiet = _without(tree, _logs)
+    if quiet is tree:
         return tree
-    kids = [without_logging(kid) for kid in tree.kids]
+    before, after = (
+        Counter(part.value for part in side.walk() if part.op == "name") for side in (tree, quiet)
+    )
+
+    def is_only_logged(step: Tree) -> bool:
+        name = step.kids[0].value if (step.op, step.value) == ("assign", "let") else ""
+        # A call may do more than give a value.
+        return after[name] == 1 < before[name] and step.kids[1].op != "call"
+
+    return _without(quiet, is_only_logged)
+
+
+def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
+    """The same object where there is nothing to take out."""
+    if not tree.kids:
+        return NOTHING if tree.op == "block" else tree
+    kids = [_without(kid, is_noise) for kid in tree.kids]
     if tree.op == "block":
-        kids = [kid for kid in kids if kid is not NOTHING and not _logs(kid)]
-        return tree.with_kids(kids) if kids else NOTHING
-    if tree.op in ("if", "loop"):
+        kids = [kid for kid in kids if kid is not NOTHING and not is_noise(kid)]
+        if not kids:
+            return NOTHING
+    elif tree.op in ("if", "loop"):
         branches = 1 if tree.op == "if" else 3
-        kids[branches:] = [NOTHING if _logs(kid) else kid for kid in kids[branches:]]
+        kids[branches:] = [NOTHING if is_noise(kid) else kid for kid in kids[branches:]]
         if all(kid is NOTHING for kid in kids[branches:]):
             return NOTHING
-    return tree if all(new is old for new, old in zip(kids, tree.kids, strict=True)) else tree.with_kids(kids)
+    return tree if kids == list(tree.kids) else tree.with_kids(kids)
 
 
 def _logs(tree: Tree) -> bool:
     if tree.op != "call":
         return False
-    method, owners = tree.last.lower(), []
+    names = []  # from the method to the object
     while tree.op in ("call", "attr"):
         tree = tree.kids[0]
-        owners.append(tree.last)
-    if not AUDIT.isdisjoint(terms(" ".join(owners))):
+        names.append(tree.last)
+    if not AUDIT.isdisjoint(terms(" ".join(names))):
         return False
-    ends = {word.removesuffix("s") for owner in owners for word in words_of(owner)[-1:]}
-    starts_so = words_of(owners[0])[:1] == ("log",) and words_of(owners[0])[1:2] not in (("in",), ("out",))
-    return method in PRINTERS or method in LOG_LEVELS or starts_so or not LOGGERS.isdisjoint(ends)
+    first, *rest = words_of(names[0]) or ("",)
+    if names[0].lower() in PRINTERS | LOG_LEVELS or (first == "log" and rest[:1] not in (["in"], ["out"])):
+        return True
+    owners = [name for name in names if name != names[0]]
+    return not LOGGERS.isdisjoint(word.removesuffix("s") for name in owners for word in words_of(name)[-1:])

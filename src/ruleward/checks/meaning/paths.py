@@ -1,7 +1,7 @@
 """With the same tests and the same steps, a unit can still take them on other conditions or in another order."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ruleward.checks.meaning import facts
@@ -24,6 +24,12 @@ class Rerouted(NamedTuple):
     after: str
     old_line: int
     line: int
+
+
+class _Outcome(NamedTuple):
+    steps: list[Step]  # that come to the same
+    when: int
+    matters: int  # where it makes a difference whether they are taken
 
 
 def rerouted(old: Flow, new: Flow, same: Mapping[str, str]) -> Rerouted | None:
@@ -54,27 +60,44 @@ class _Routes:
             )
             if pair and _conditions(was) == _conditions(now):
                 return _reordered(*pair)
-            return Rerouted("guard", _described(was), _described(now), was.source.line, now.source.line)
-        for first, second, *now in swapped:
+            before, after = _described(was), _described(now)
+            if before != after or not self._unshared:  # else a new test, judged by itself, explains it
+                after += " (now reached on other conditions)" * (before == after)
+                return Rerouted("guard", before, after, was.source.line, now.source.line)
+        for first, second, first_now, second_now in swapped:
             together = self._diagrams.both(self._before[first.gate], self._before[second.gate])
-            if self._diagrams.both(together, self._possible) != NEVER and _depend(first, second):
-                return _reordered(first, second, *now)
+            still = self._diagrams.both(self._after[first_now.gate], self._after[second_now.gate])
+            if NEVER not in (self._diagrams.both(together, self._possible), still) and _depend(first, second):
+                return _reordered(first, second, first_now, second_now)
         return None
 
     def _misrouted(self) -> Iterator[tuple[Step, Step]]:
-        was, now = self._outcomes(self._old, self._before), self._outcomes(self._new, self._after)
-        for key, (steps, gate, reach) in was.items():
-            if key not in now or not (len(steps) == len(now[key][0]) or _is_plain(steps[0])):
-                continue
-            cared = self._diagrams.both(self._possible, self._diagrams.both(reach, now[key][2]))
-            both = [self._diagrams.both(side, cared) for side in (gate, now[key][1])]
-            if len({self._diagrams.whatever(side, self._unshared) for side in both}) > 1:
-                yield steps[0], now[key][0][0]
+        old, new = self._old.steps, self._new.steps
+        if list(map(_exactly, old)) == list(map(_exactly, new)):  # only conditions changed
+            for one, other in zip(old, new, strict=True):
+                if one.role != "test" and self._differ(
+                    self._before[one.gate], self._after[other.gate], ALWAYS
+                ):
+                    yield one, other
+        for name in (_roughly, _exactly):
+            after = self._outcomes(self._new, self._after, name)
+            for key, was in self._outcomes(self._old, self._before, name).items():
+                now = after.get(key)
+                if now and (len(was.steps) == len(now.steps) or _is_plain(was.steps[0])):
+                    matters = self._diagrams.both(was.matters, now.matters)
+                    yield from (
+                        [(was.steps[0], now.steps[0])] if self._differ(was.when, now.when, matters) else ()
+                    )
 
-    def _outcomes(self, flow: Flow, built: list[int]) -> dict[str, tuple[list[Step], int, int]]:
-        """The steps that come to the same, when they do, and where that matters."""
+    def _differ(self, before: int, after: int, matters: int) -> bool:
+        """A test that only one side has may go either way."""
+        cared = self._diagrams.both(self._possible, matters)
+        sides = (self._diagrams.both(side, cared) for side in (before, after))
+        return len({self._diagrams.whatever(side, self._unshared) for side in sides}) > 1
+
+    def _outcomes(self, flow: Flow, built: list[int], name: Callable[[Step], str]) -> dict[str, _Outcome]:
         diagrams = self._diagrams
-        found: dict[str, tuple[list[Step], int, int]] = {}
+        found: dict[str, _Outcome] = {}
         assigned: dict[str, int] = {}
         overwritten: dict[str, int] = {}
         for step in flow.steps:
@@ -83,27 +106,30 @@ class _Routes:
             )
         for step in reversed([step for step in flow.steps if step.role != "test"]):
             gate, target = built[step.gate], step.target.form
+            is_fresh = all(part.form != target for part in step.value.walk())
             if step.role == "assign":
                 gate = diagrams.choose(overwritten.get(target, NEVER), NEVER, gate)
-                if all(part.form != target for part in step.value.walk()):
-                    overwritten[target] = diagrams.either(overwritten.get(target, NEVER), gate)
+                overwritten[target] = diagrams.either(
+                    overwritten.get(target, NEVER), gate if is_fresh else NEVER
+                )
             # It does not matter how early a variable is set, but only to what.
-            reach = (
-                assigned[target]
-                if step.target.op == "local" and step.target.form not in step.value.form
-                else ALWAYS
-            )
-            steps, total, _ = found.get(key := _outcome(step), ([], NEVER, ALWAYS))
-            found[key] = [step, *steps], diagrams.either(total, gate), reach
+            is_variable = step.target.op == "local" and step.target.quote not in flow.parameters
+            matters = assigned[target] if is_variable and is_fresh else ALWAYS
+            steps, total, _ = found.get(key := name(step), ([], NEVER, ALWAYS))
+            found[key] = _Outcome([step, *steps], diagrams.either(total, gate), matters)
         return dict(reversed(found.items()))
 
 
-def _outcome(step: Step) -> str:
-    value = step.value
-    if value.op == "call":
-        given = [kid.form for kid in value.kids[1:] if is_fixed(kid.kids[0] if kid.op == "kw" else kid)]
-        return f"{step.role} {step.target.form} {folded(value.last)} {given}"
-    return f"{step.role} {step.target.form} {value.form}"
+def _exactly(step: Step) -> str:
+    return f"{step.role} {step.target.form} {step.value.form}"
+
+
+def _roughly(step: Step) -> str:
+    """A call is the same step whatever variables it is handed."""
+    if step.value.op != "call":
+        return _exactly(step)
+    given = [kid.form for kid in step.value.kids[1:] if is_fixed(kid.kids[0] if kid.op == "kw" else kid)]
+    return f"{step.role} {step.target.form} {folded(step.value.last)} {given}"
 
 
 def _is_plain(step: Step) -> bool:
@@ -131,14 +157,13 @@ def _tests(tree: Tree) -> set[str]:
     return {tree.form}
 
 
-def _conditions(step: Step) -> list[str]:
-    return [tree.form for tree in step.under]
+def _conditions(step: Step) -> list[tuple[str, bool]]:
+    return [(tree.form, holds) for tree, holds in step.under]
 
 
 def _described(step: Step) -> str:
-    if not step.under:
-        return step.source.quote
-    return f"{step.source.quote} (under {' and '.join(tree.quote for tree in step.under[-2:])})"
+    conditions = [f"{'if' if holds else 'unless'} {tree.quote}" for tree, holds in step.under[-2:]]
+    return f"{step.source.quote} ({', '.join(conditions)})" if conditions else step.source.quote
 
 
 def _reordered(first: Step, second: Step, first_now: Step, second_now: Step) -> Rerouted:
@@ -162,7 +187,7 @@ def _swapped(old: Sequence[Step], new: Sequence[Step]) -> Iterator[tuple[Step, S
 
 
 def _by_form(steps: Sequence[Step]) -> dict[str, Step]:
-    forms = [f"{step.role} {step.target.form} {step.value.form}" for step in steps]
+    forms = list(map(_exactly, steps))
     counts = Counter(forms)
     return {form: step for form, step in zip(forms, steps, strict=True) if counts[form] == 1}
 

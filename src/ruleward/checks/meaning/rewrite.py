@@ -50,6 +50,8 @@ class _Scope:
         self._rewriter, self._piece, self._stack = rewriter, piece, stack
         self._line = line  # where code from another file is reported
         self.values: dict[str, Tree] = {}
+        self._closures: dict[str, Tree] = {}  # local functions that the other side does not have
+        self._in_mark = False
         self._top = tree
         self._locals = variables(tree)
         self._assigned: Counter[str] = Counter(kid.value for kid in tree.kids if kid.op == "param")
@@ -69,6 +71,13 @@ class _Scope:
             return self._assign(tree, is_statement)
         if tree.op in ("lambda", "loop"):
             return self._scoped(tree)
+        if tree.op == "mark":
+            self._in_mark = True
+            tree = self._rebuilt(tree, True)
+            self._in_mark = False
+            return tree
+        if tree.op == "call" and tree.kids[0].op == "name" and tree.kids[0].value in self._closures:
+            return self._closure(tree)
         if tree.op in ("call", "attr") and (found := self._helper(tree) or self._constant(tree)):
             return found
         return self._rebuilt(tree, is_statement)
@@ -91,7 +100,7 @@ class _Scope:
             return Tree("text", "", kids, tree.at)
         if not (tree.op == "bin" and tree.value in _KEEPS_STRINGS):
             filters = tree.op == "call" and folded(tree.last) in FILTERS
-            kids = [settled(kid, filters and at == 1) for at, kid in enumerate(kids)]
+            kids = [settled(kid, filters and at == 1, self._in_mark) for at, kid in enumerate(kids)]
         value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value
         return simplified(Tree(tree.op, value, kids, tree.at), is_statement)
 
@@ -109,17 +118,26 @@ class _Scope:
         return self._helper(tree) or self._constant(tree) or Tree("name", name, at=tree.at)
 
     def _local(self, tree: Tree) -> Tree:
-        shared = len(self._stack) == 1 and tree.value in self._rewriter.shared
-        return Tree("local", tree.value if shared else UNNAMED, at=tree.at)
+        return Tree("local", tree.value if self._is_shared(tree.value) else UNNAMED, at=tree.at)
+
+    def _is_shared(self, name: str) -> bool:
+        return len(self._stack) == 1 and name in self._rewriter.shared
 
     def _assign(self, tree: Tree, is_statement: bool) -> Tree:
         target, value = tree.kids[0], self.expression(tree.kids[1])
         name = target.value if target.op == "name" and target.value in self._locals else ""
         if value is NOTHING:
             return NOTHING
-        if name and self._uses[name] <= 0 and is_statement:
+        if (
+            name
+            and self._uses[name] <= 0
+            and is_statement
+            and value.op != "lambda"
+            and not self._is_shared(name)
+        ):
             return Tree("other", "unused", [settled(value)], tree.at)
         if name and self._goes_inline(name, value):
+            self._closures.update({name: tree.kids[1]} if tree.kids[1].op == "lambda" else {})
             self.values[name] = value if value.at is not None else value.placed(tree.at)
             return Tree("other", "defined", [settled(value)], tree.at) if is_statement else value
         if target.op == "name":
@@ -130,7 +148,7 @@ class _Scope:
         return Tree("assign", "", [target, settled(value)], tree.at)
 
     def _goes_inline(self, name: str, value: Tree) -> bool:
-        if self._assigned[name] != 1 or (len(self._stack) == 1 and name in self._rewriter.shared):
+        if self._assigned[name] != 1 or self._uses[name] <= 0 or self._is_shared(name):
             return False
         is_alias = value.op in ("name", "local", "attr")
         return (is_alias or name not in self._changed) and self._affords(value.size * self._uses[name])
@@ -157,7 +175,7 @@ class _Scope:
         self.values.update({name: Tree("local", UNNAMED) for name in names})
         result = self._rebuilt(tree, False)
         for name, value in outer.items():
-            del self.values[name]
+            self.values.pop(name, None)
             self.values.update({name: value} if value else {})
         return result
 
@@ -210,6 +228,15 @@ class _Scope:
         scope.values.update(_arguments(parameters, given, scope))
         marks = [scope.expression(kid) for kid in head if kid.op == "mark"]
         return _as_value(scope.expression(body), marks, tree)
+
+    def _closure(self, tree: Tree) -> Tree:
+        name, outer = tree.kids[0].value, dict(self.values)
+        function = self._closures.pop(name)  # while it is being put in, in case it calls itself
+        parameters = [kid for kid in function.kids if kid.op == "param"]
+        self.values.update(_arguments(parameters, [self.expression(kid) for kid in tree.kids[1:]], self))
+        body = self.expression(function.kids[-1]) if self._affords(function.size) else NOTHING
+        self.values, self._closures[name] = outer, function
+        return _as_value(body, [], tree)
 
     def _inside(self, piece: Piece, tree: Tree, use: Tree) -> "_Scope":
         line = self._line or (use.line if piece.file is not self._piece.file else 0)

@@ -1,19 +1,17 @@
 """The changed files as they were and as they are, and which unit became which."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from ruleward.checks.meaning.layers import layer_of
 from ruleward.checks.meaning.noise import without_logging
-from ruleward.model.code import Layer
+from ruleward.model.code import Layer, Spot
 from ruleward.readers.code.module import Module, Unit
 from ruleward.readers.code.reader import value_of
 from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import folded
-
-Pair = tuple["Piece | None", "Piece | None"]
 
 _MOST_COMPARED = 10_000  # pairs of units, when looking for the ones that were renamed
 _ALIKE = 0.6
@@ -35,6 +33,11 @@ class Piece:
         self.is_new = False
         self.with_its_enum = False  # it is a member, and came or went with the whole enum
 
+    def spot(self, line: int = 0) -> Spot:
+        unit, line = self.unit, line or self.unit.line
+        is_constant, is_own = unit.kind in ("constant", "field"), unit.line <= line <= unit.end_line
+        return Spot(self.file.path, line, unit.name, is_constant, is_borrowed=not is_own)
+
     @cached_property
     def tree(self) -> Tree:
         return without_logging(self.unit.tree)
@@ -51,6 +54,17 @@ class Piece:
     def features(self) -> Counter[str]:
         parts = (part for part in self.tree.walk() if part.op != "block")
         return Counter(part.op + ("" if part.op in ("name", "param") else part.value) for part in parts)
+
+
+class Pair(NamedTuple):
+    was: Piece | None
+    now: Piece | None
+
+    @property
+    def either(self) -> Piece:
+        piece = self.now or self.was
+        assert piece
+        return piece
 
 
 class Side:
@@ -106,8 +120,8 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
     return [
         *pairs,
         *renamed,
-        *((piece, None) for piece in before),
-        *((None, piece) for piece in after),
+        *(Pair(piece, None) for piece in before),
+        *(Pair(None, piece) for piece in after),
     ], moved
 
 
@@ -116,7 +130,7 @@ def _match(before: list[Piece], after: list[Piece], key: Callable[[Piece], Hasha
     waiting: dict[Hashable, list[Piece]] = {}
     for piece in reversed(after):
         waiting.setdefault(key(piece), []).append(piece)
-    pairs: list[Pair] = [(piece, found.pop()) for piece in before if (found := waiting.get(key(piece)))]
+    pairs = [Pair(piece, found.pop()) for piece in before if (found := waiting.get(key(piece)))]
     _remove(pairs, before, after)
     return pairs
 
@@ -165,9 +179,9 @@ def _by_likeness(before: list[Piece], after: list[Piece], pairs: list[Pair]) -> 
         if _family(was) == _family(now) and (score := _likeness(was, now, swaps)) >= _ALIKE
     ]
     found: list[Pair] = []
-    taken: set[Piece] = set()
+    taken: set[Piece | None] = set()
     for _, first, second in sorted(scored, reverse=True):
-        if taken.isdisjoint(pair := (before[-first], after[-second])):
+        if taken.isdisjoint(pair := Pair(before[-first], after[-second])):
             found.append(pair)
             taken.update(pair)
     _remove(found, before, after)
@@ -184,7 +198,7 @@ def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
             bool(was.unit.enum and now.unit.enum and kept and (was.unit.enum == now.unit.enum or hint))
         )
     if was.unit.kind == "class" or _family(was) == "field":
-        return hint or float(was.unit.text.replace(*(name.encode() for name in names)) == now.unit.text)  # type: ignore[arg-type]
+        return hint or float(was.unit.text.replace(names[0].encode(), names[1].encode()) == now.unit.text)
     shared = (was.features & now.features).total()
     likeness = 2 * shared / max(1, was.features.total() + now.features.total())
     # A small function is like too many others to be told by its shape.
@@ -196,28 +210,24 @@ def _swaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:
     swaps: Counter[tuple[str, str]] = Counter()
     for was, now in pairs:
         if was and now:
-            gone = [name for name in was.names if name not in set(now.names)] if len(was.names) < 2000 else []
-            fresh = [name for name in now.names if name not in set(was.names)] if gone else []
+            shared = set(was.names) & set(now.names)
+            gone, fresh = ([name for name in side.names if name not in shared] for side in (was, now))
             swaps.update(zip(gone, fresh, strict=True) if len(gone) == len(fresh) else ())
     return swaps
 
 
 def _renames(pairs: Sequence[Pair], renamed: Sequence[Pair], new: Side) -> dict[str, str]:
-    """A name is renamed if its definition is, or if another takes its place throughout the change."""
+    """A name is renamed if its definition is, and another takes its place throughout the change."""
     both = [(was, now) for was, now in [*pairs, *renamed] if was and now]
-    renames = {}
-    swaps = _swaps([*pairs, *renamed])
-    if swaps:
+    found = [(was.unit.bare, now.unit.bare) for was, now in both if was.unit.bare != now.unit.bare]
+    if swaps := _swaps([*pairs, *renamed]):
         defined = {name for was, _ in both for name in _defined(was.tree)}
-        left = set(re.findall(r"\w+", " ".join(" ".join(now.names) for _, now in both)))
-        known = {name for was, _ in both for name in was.names}
-        renames = {
-            was: now
-            for (was, now), times in sorted(swaps.items(), key=lambda item: item[1])
-            if was not in left and now not in known and not new.defines(was) and was in defined
-        }
-    moved = ((was.unit.bare, now.unit.bare) for was, now in renamed if was and now)
-    return renames | {was: now for was, now in moved if was != now and not new.defines(was)}
+        before, after = ({name for pair in both for name in pair[side].names} for side in (0, 1))
+        commonest_last = sorted(swaps, key=swaps.__getitem__)
+        found[:0] = [
+            (was, now) for was, now in commonest_last if was in defined - after and now not in before
+        ]
+    return {was: now for was, now in found if not new.defines(was)}
 
 
 def _defined(tree: Tree) -> list[str]:

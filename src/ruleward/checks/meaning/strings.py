@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ruleward.checks.meaning.idioms import simplified
 from ruleward.readers.code.tree import Tree
 
 _HOLE = "{}"
@@ -16,7 +17,7 @@ def is_text(tree: Tree) -> bool:
     return tree.op in ("str", "text")
 
 
-def settled(tree: Tree, is_predicate: bool = False) -> Tree:
+def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> Tree:
     """A query as its decisions, a message as nothing, and any other string as it is."""
     if not is_text(tree) or tree.value == "settled":
         return tree
@@ -30,12 +31,16 @@ def settled(tree: Tree, is_predicate: bool = False) -> Tree:
         opened = text if words[0].lower() in (*_STATEMENTS, *_CLAUSES) else f"where {text}"
         opened = f"where {opened}" if words[0].lower() in ("and", "or") else opened
         query = sql.lower(sql.Statement("", (tree.line, tree.line), opened))
-        return Tree("text", "settled", [*query.kids, *holes], tree.at)
-    if not holes and not _is_message(words):
+        return Tree("text", "settled", [*map(_canonical, query.kids), *holes], tree.at)
+    if not holes and (is_value or not _is_message(text)):
         return Tree("str", "".join(piece.value for piece in pieces), at=tree.at)
     return Tree(
         "text", "settled", [part for hole in holes for part in hole.walk() if part.op == "sql"], tree.at
     )
+
+
+def _canonical(tree: Tree) -> Tree:
+    return simplified(tree.with_kids([_canonical(kid) for kid in tree.kids])) if tree.kids else tree
 
 
 def _pieces(tree: Tree) -> list[Tree]:
@@ -70,6 +75,8 @@ def _compares(text: str) -> bool:
     return re.search(_COMPARES, " ".join(text.lower().split())) is not None
 
 
-def _is_message(words: Sequence[str]) -> bool:
-    """`On Leave` may be a status; `Not found` is a message."""
-    return len(words) > 2 or (len(words) == 2 and not (words[1][:1].isupper() and words[1].isalpha()))
+def _is_message(text: str) -> bool:
+    """`On Leave` may be a status, and `^[A-Z]{2} \\d+$` is a pattern; `Not found` is a message."""
+    words = text.split(maxsplit=5)
+    is_name = len(words) < 5 and all(word[:1].isupper() and word.isalpha() for word in words)
+    return len(words) > 1 and not is_name and not text.startswith(("^", "/"))

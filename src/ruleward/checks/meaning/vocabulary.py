@@ -63,7 +63,7 @@ TECHNICAL = _table(
 # What is shown or named, and so may be reworded at will.
 WORDING = _table(
     "message msg label title description desc text hint help placeholder detail summary subject caption example "
-    "name key field fieldname fieldtype template comment note heading doc all deprecated tag display ordering"
+    "name key field fieldname fieldtype template comment note heading doc all deprecated tag display ordering dependency"
 )
 
 LOGGERS = _table(
@@ -109,6 +109,7 @@ SEARCHES = _table(
 FILTER_SLOTS = _table("where filter filters orfilters criteria conditions match")
 # Functions that every class has, whatever its business.
 BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")
+TESTING = _table("test testing testutil cypress playwright mock")
 TOOLING = _table(
     "script tool tooling github ci build vite webpack rollup eslint babel jest storybook story gulpfile doc "
     "example benchmark cli infra infrastructure deploy setup devtool codegen"

@@ -1,13 +1,14 @@
 """What kind of change an edit is, and whether it is about the business or about the machinery."""
 
 from ruleward.checks.meaning import vocabulary as words
-from ruleward.checks.meaning.alike import differences, leaves
+from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
-from ruleward.checks.meaning.facts import Fact, Weight, is_presence
+from ruleward.checks.meaning.facts import Fact, Weight, is_http, is_presence, last_of
 from ruleward.checks.meaning.idioms import is_fixed
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind, Standing
+from ruleward.readers.code.reasons import holds_reasons
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, is_shouted
 
@@ -15,8 +16,7 @@ _STRONG = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS | words.
 
 
 def kind_of(edit: Edit) -> Kind:
-    fact = edit.after or edit.before
-    assert fact
+    fact = edit.either
     if fact.sort == "value" and edit.before and edit.before.sort == "formula":
         return "formula"
     if fact.kind != "guard" or fact.sort == "call":
@@ -33,85 +33,101 @@ def kind_of(edit: Edit) -> Kind:
     return "status" if about & {"status", "state"} else "guard"
 
 
+def member_kind(enum: str) -> Kind:
+    about = terms(enum)
+    if holds_reasons(enum) or "code" in about:
+        return "reason-code"
+    return "permission" if about & {"role", "permission"} else "status"
+
+
 def standing_of(edit: Edit, piece: Piece) -> Standing | None:
     """None for an edit that changes no decision, even in code that a rule claims."""
     sides = [fact for fact in edit if fact]
     replaced = len(sides) == 2 and sides[0].tree is not sides[1].tree
-    weight = max(fact.weight for fact in sides)
+    weight: Weight | None = max(fact.weight for fact in sides)
     about = terms(" ".join(f"{fact.slot} {_gist(fact)}" for fact in sides))
     if sides[0].sort == "value" and sides[-1].sort == "value":
         weight = _value_weight(sides, replaced, piece)
     elif weight == Weight.CHANGED and replaced:
         weight = Weight.SURE
-    if weight < 0 or (weight < Weight.SURE and about & words.TECHNICAL and not about & words.BUSINESS):
+    if weight is None or (weight < Weight.SURE and about & words.TECHNICAL and not about & words.BUSINESS):
         return None
     if weight < Weight.SURE or (piece.alone and not _stands_alone(sides[0], about)):
         return "logic"
-    standing = standing_in(about, piece, sides[-1].in_sql)
-    is_plumbing = sides[-1].sort in ("exit", "call") or _looks_up(sides[-1])
-    return "decision" if standing == "business" and is_plumbing else standing
+    standing = standing_in(about, piece, sides[-1])
+    return standing if standing == "logic" else _refined(standing, sides[-1], piece)
 
 
-def standing_in(about: frozenset[str], piece: Piece, in_sql: bool = False) -> Standing:
+def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -> Standing:
     """By its own words, then by those of the function and the file that it stands in."""
     if folded(piece.unit.bare) in words.BOILERPLATE and piece.unit.kind == "function":
         return "logic"
-    business, technical = about & words.BUSINESS, about & words.TECHNICAL
-    if business and (len(technical) <= len(business) or about & _STRONG):
-        return "business"
-    if in_sql:
-        return "business"
-    around = terms(piece.unit.bare)
-    folders = {word.removesuffix("s") for word in terms(piece.file.path.rpartition("/")[0])}
-    if technical or piece.layer == "view" or folders & words.TOOLING:
+    folders = terms(piece.file.path.rpartition("/")[0])
+    if folders & words.TESTING and piece.layer != "fixture":
         return "logic"
-    return "logic" if around & words.TECHNICAL and not around & words.BUSINESS else "decision"
+    business, technical = about & words.BUSINESS, about & words.TECHNICAL
+    if (fact and fact.in_sql) or (business and (len(technical) <= len(business) or about & _STRONG)):
+        return "business"
+    if piece.layer == "view" or folders & words.TOOLING:
+        return "logic"
+    around = terms(piece.unit.name)
+    is_test = fact is None or fact.sort in ("test", "filter")
+    if is_test and (around & words.BUSINESS or (fact and fact.refuses)):
+        return "decision"
+    return (
+        "logic"
+        if technical or (terms(piece.unit.bare) & words.TECHNICAL and not around & words.BUSINESS)
+        else "decision"
+    )
 
 
-def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> int:
+def _refined(standing: Standing, fact: Fact, piece: Piece) -> Standing:
+    """Sets the routine of a controller or a schema apart from a rule that hides in one."""
+    if (piece.layer == "fixture" and fact.sort == "value") or (fact.sort == "test" and is_http(fact.tree)):
+        return "logic"
+    limits = any(part.op == "num" and part.value not in ("0", "1", "-1") for part in fact.tree.walk())
+    is_routine = (
+        fact.sort in ("exit", "call") or (fact.sort == "mark" and not limits) or is_http(fact.tree, fact.slot)
+    )
+    if is_routine or _looks_up(fact):
+        return "decision"
+    return "business" if limits and fact.sort in ("test", "filter") else standing
+
+
+def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | None:
     """Most values are plumbing or wording. Numbers, flags and constants that are replaced are not."""
-    fact = sides[-1]
-    last = terms(fact.slot.replace("/", ".").rpartition(".")[2])
-    strings = all(side.tree.op == "str" for side in sides)
-    if last & words.WORDING and not last & _STRONG - words.MONEY and fact.tree.op != "num":
-        return -1
+    was, fact = sides[0], sides[-1]
+    about, is_argument = terms(last_of(fact.slot)), "/" in fact.slot
+    if about & words.WORDING and not about & (_STRONG - words.MONEY) and fact.tree.op != "num":
+        return None
     if not replaced:
-        sure = fact.weight == Weight.SURE
-        return (
-            Weight.SURE
-            if sure
-            else Weight.CLAIMED
-            if is_fixed(fact.tree) and "/" not in fact.slot and not strings
-            else -1
-        )
-    changed = differences(sides[0].tree, fact.tree)
-    if fact.in_sql or fact.slot == "loop":
-        return (
-            Weight.SURE if fact.in_sql or any(one.op == other.op == "num" for one, other in changed) else -1
-        )
-    if strings:
-        defined = piece.unit.kind in ("constant", "field") and "/" not in fact.slot
-        coded = all(is_shouted(side.tree.value) for side in sides)
-        telling = fact.kind != "constant" or last & words.BUSINESS or coded or fact.slot == "return"
-        return Weight.SURE if defined or telling else -1 if "/" in fact.slot else Weight.CLAIMED
-    if all(is_fixed(side.tree) or side.tree.op == "list" for side in sides):
-        return Weight.SURE
-    if any(side.tree.op == "call" for side in sides) and not any(is_fixed(side.tree) for side in sides):
-        return -1
-    return _source_weight(changed, fact)
+        is_set = fact.tree.op in ("num", "name", "attr") and is_fixed(fact.tree) and not is_argument
+        return Weight.SURE if fact.weight == Weight.SURE else Weight.CLAIMED if is_set else None
+    changed = differences(was.tree, fact.tree)
+    if fact.in_sql or all(is_fixed(side.tree) or side.tree.op == "list" for side in sides):
+        is_text = was.tree.op == fact.tree.op == "str" and not fact.in_sql
+        return _string_weight(was, fact, piece) if is_text else Weight.SURE
+    if fact.slot == "loop":
+        return Weight.SURE if closeness(was.tree, fact.tree) > 0.5 else None
+    if any(side.tree.op in ("call", "index", "other") for side in sides):
+        return Weight.CLAIMED if any(is_fixed(side.tree) for side in sides) and not is_argument else None
+    # The value now comes from somewhere else.
+    parts = [part for pair in changed for part in pair]
+    if any(part.op in ("num", "bool") for part in parts) or all(terms(part.last) & _STRONG for part in parts):
+        is_business = terms(" ".join([fact.slot, *(part.last for part in parts)])) & words.BUSINESS
+        return Weight.SURE if is_business or not is_argument else Weight.CLAIMED
+    return None if is_argument else Weight.CLAIMED
 
 
-def _source_weight(changed: list[tuple[Tree, Tree]], fact: Fact) -> int:
-    """A value now comes from somewhere else."""
-    about = terms(" ".join(part.last or part.quote for pair in changed for part in pair))
-    fixed = any(part.op in ("num", "bool") for pair in changed for part in pair)
-    if fixed or all(terms(part.last) & _STRONG for pair in changed for part in pair):
-        return (
-            Weight.SURE
-            if (about | terms(fact.slot)) & words.BUSINESS or "/" not in fact.slot
-            else Weight.CLAIMED
-        )
-    return Weight.CLAIMED if "/" not in fact.slot else -1
+def _string_weight(was: Fact, fact: Fact, piece: Piece) -> Weight | None:
+    is_defined = piece.unit.kind in ("constant", "field") and "/" not in fact.slot
+    is_code = is_shouted(was.tree.value) and is_shouted(fact.tree.value)
+    is_telling = (
+        fact.kind != "constant" or fact.slot == "return" or terms(last_of(fact.slot)) & words.BUSINESS
+    )
+    return (
+        Weight.SURE if is_defined or is_code or is_telling else None if "/" in fact.slot else Weight.CLAIMED
+    )
 
 
 def _stands_alone(fact: Fact, about: frozenset[str]) -> bool:

@@ -34,17 +34,31 @@ def _define(node: Node) -> Iterable[Definition | Node] | None:
         return [Definition(name, "class", node, lambda low: _head(low, node, defined), members)]
     if kind in ("enum_declaration", "type_alias_declaration"):
         return _type(node, defined, name)
-    if kind in _FIELDS:
-        return [_variable(name, node, node)]
+    if kind in _FIELDS or kind == "pair":
+        return [_variable(name_of(node, "key").strip("'\"") or name, node, node)]
     if kind in ("enum_assignment", "property_identifier", "string"):
         return [_member(node)]
     declarators = of_type(defined, "variable_declarator") if kind in _VARIABLES else []
+    if declarators and all(map(_required, declarators)):
+        return []
     if declarators and all(name_of(item).replace("$", "_").isidentifier() for item in declarators):
         return [
             _variable(name_of(item), node if len(declarators) == 1 else item, item) for item in declarators
         ]
     space = parts(defined)[0] if kind == "expression_statement" and parts(defined) else defined
-    return parts(space.child_by_field_name("body")) if space.type == "internal_module" else None
+    return parts(space.child_by_field_name("body")) if space.type == "internal_module" else _exported(defined)
+
+
+def _exported(node: Node) -> Iterable[Definition | Node] | None:
+    """CommonJS: `exports.LIMIT = 500`, or `module.exports = { LIMIT: 500 }`."""
+    statement = parts(node)[0] if node.type == "expression_statement" else node
+    target, value = name_of(statement, "left"), statement.child_by_field_name("right")
+    owner, _, name = target.rpartition(".")
+    if statement.type != "assignment_expression" or value is None:
+        return None
+    if target == "module.exports" and value.type == "object":
+        return of_type(value, "pair", "method_definition", "spread_element")
+    return [_variable(name, node, statement)] if owner in ("exports", "module.exports") else None
 
 
 def _type(node: Node, defined: Node, name: str) -> list[Definition]:
@@ -58,7 +72,7 @@ def _type(node: Node, defined: Node, name: str) -> list[Definition]:
     inside = [child for child in walk(value) if not child.is_extra]
     strings = [child for child in inside if child.type == "string"]
     if value.type != "union_type" or not strings or any(child.type == "object_type" for child in inside):
-        return []
+        return [Definition(name, "class", node, lambda low: NOTHING)]
     return [Definition(name, "enum", node, lambda low: NOTHING, strings)]
 
 
@@ -69,7 +83,7 @@ def _member(node: Node) -> Definition:
 
 
 def _variable(name: str, node: Node, declarator: Node) -> Definition:
-    value = declarator.child_by_field_name("value")
+    value = declarator.child_by_field_name("value") or declarator.child_by_field_name("right")
     if value and value.type in _FUNCTIONS:
         return Definition(name, "function", node, lambda low: low(value))
     fixed = (
@@ -83,6 +97,13 @@ def _variable(name: str, node: Node, declarator: Node) -> Definition:
 
 
 def _imports(root: Node) -> Iterator[Import]:
+    for declarator in (
+        item for node in of_type(root, *_VARIABLES) for item in parts(node) if _required(item)
+    ):
+        target, module = parts(declarator)[0], _required(declarator)
+        yield from [(text_of(target), module, "")] if target.type == "identifier" else ()
+        for item in parts(target):
+            yield name_of(item, "value") or text_of(item), module, name_of(item, "key") or text_of(item)
     for node in of_type(root, "import_statement", "export_statement"):
         module = name_of(node, "source")[1:-1]
         for item in walk(node) if module else ():
@@ -90,6 +111,14 @@ def _imports(root: Node) -> Iterator[Import]:
                 yield name_of(item, "alias") or name_of(item), module, name_of(item)
             elif item.type in ("import_clause", "namespace_import"):
                 yield from ((text_of(local), module, "") for local in of_type(item, "identifier"))
+
+
+def _required(declarator: Node) -> str:
+    """The module in `= require("module")`."""
+    value = name_of(declarator, "value")
+    return (
+        value[9:-2] if value.startswith("require(") and value.count(")") == 1 == value.endswith(")") else ""
+    )
 
 
 def _decorators(node: Node) -> list[Node]:

@@ -1,6 +1,6 @@
 """Python."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -10,6 +10,7 @@ from ruleward.readers.code.tree import NOTHING, TRUE, Span, Tree, call
 from ruleward.readers.code.words import is_shouted
 from ruleward.readers.common.syntax import line_of, text_of, walk
 
+_ARMS = 30
 _ENUM_BASES = ("Enum", "Flag", "Choices")
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
 
@@ -121,13 +122,24 @@ def _comparison(low: Lowering, node: Node) -> Tree:
 
 
 def _if(low: Lowering, node: Node) -> Tree:
-    tree = NOTHING
-    for arm in reversed([node, *node.children_by_field_name("alternative")]):
-        if arm.type == "else_clause":
-            tree = low(arm)
-        else:
-            tree = Tree("if", "", [low.field(arm, "condition"), low.field(arm, "consequence"), tree], arm)
-    return tree
+    arms = [
+        (low.field(arm, "condition"), low.field(arm, "consequence"))
+        if arm.type != "else_clause"
+        else (TRUE, low(arm))
+        for arm in [node, *node.children_by_field_name("alternative")]
+    ]
+    return _chain(arms)
+
+
+def _chain(arms: Sequence[tuple[Tree, Tree]]) -> Tree:
+    """Past `_ARMS`, a chain starts afresh: its tests and bodies are still compared, at a bounded depth."""
+    chains = []
+    for start in range(0, len(arms), _ARMS):
+        tree = NOTHING
+        for test, body in reversed(arms[start : start + _ARMS]):
+            tree = body if test is TRUE else Tree("if", "", [test, body, tree], test.at)
+        chains.append(tree)
+    return Tree("block", "", chains)
 
 
 def _conditional(low: Lowering, node: Node) -> Tree:
@@ -146,12 +158,12 @@ def _try(low: Lowering, node: Node) -> Tree:
 
 
 def _match(low: Lowering, node: Node) -> Tree:
-    subject, tree = low.field(node, "subject"), NOTHING
-    for case in reversed(of_type(node.child_by_field_name("body"), "case_clause")):
+    subject, arms = low.field(node, "subject"), []
+    for case in of_type(node.child_by_field_name("body"), "case_clause"):
         tests = [_pattern(low, subject, pattern) for pattern in of_type(case, "case_pattern")]
         test = common.any_of("and", [*tests, *low.all(case.children_by_field_name("guard"))])
-        tree = Tree("if", "", [test, low.field(case, "consequence"), tree], case)
-    return tree
+        arms.append((test, low.field(case, "consequence")))
+    return _chain(arms)
 
 
 def _pattern(low: Lowering, subject: Tree, node: Node) -> Tree:

@@ -1,0 +1,131 @@
+"""One unit on both sides of a change, and how its logic differs."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleward.checks.meaning.alike import differences
+from ruleward.checks.meaning.edits import Edit, cancel, edits
+from ruleward.checks.meaning.facts import Weight
+from ruleward.checks.meaning.flow import Flow
+from ruleward.checks.meaning.paths import rerouted
+from ruleward.checks.meaning.rewrite import Rewriter
+from ruleward.checks.meaning.risks import risks_in
+from ruleward.checks.meaning.sides import Pair, Piece, Side
+from ruleward.checks.meaning.vocabulary import terms
+from ruleward.checks.meaning.weigh import kind_of, member_kind, standing_in, standing_of
+from ruleward.model.code import Difference, Kind, Standing
+from ruleward.readers.code.reader import dotted, value_of
+from ruleward.readers.code.tree import LITERALS, NOTHING
+
+_STANDINGS: tuple[Standing, ...] = ("logic", "decision", "business")
+_GUARD_LINES = 6  # how far below its test the outcome of a guard may stand
+
+
+class Match:
+    def __init__(self, pair: Pair, old: Side, new: Side, borrowed: frozenset[str] = frozenset()) -> None:
+        (self.was, self.now), self.piece = pair, pair.either
+        self.inlined: list[Piece] = []
+        self._old = self._flow(pair.was, pair.now, old, borrowed)
+        self._new = self._flow(pair.now, pair.was, new, borrowed)
+        # The facts that only one side has. Those that turn up in another unit are taken out too.
+        self.before, self.after = list(self._old.facts), list(self._new.facts)
+        self._kept = cancel(self.before, self.after)
+        self.shares_logic = False
+
+    def differences(self) -> list[Difference]:
+        changed = edits(list(self.before), list(self.after), self._kept)
+        weighed = [(edit, standing_of(edit, self.piece)) for edit in changed]
+        guards = [edit for edit, standing in weighed if standing and _is_whole_guard(edit)]
+        found = [self._edited(e, standing) for e, standing in weighed if standing and not _follows(e, guards)]
+        if (
+            self.was
+            and self.now
+            and not self.shares_logic
+            and all(item.standing == "logic" for item in found)
+        ):
+            found += self._rerouted()
+        # Several tests of one condition are one change.
+        ranked = sorted([*found, *self._member()], key=lambda item: _STANDINGS.index(item.standing))
+        return list({(item.before, item.after, item.old, item.new): item for item in ranked}.values())
+
+    def _flow(self, piece: Piece | None, other: Piece | None, side: Side, borrowed: frozenset[str]) -> Flow:
+        if piece is None or (piece.alone and _is_data(piece)):  # that counts where it is read
+            return Flow(NOTHING, "")
+        rewriter = Rewriter(side, other.tree if other else NOTHING, borrowed)
+        tree = rewriter.unit(piece)
+        self.inlined += rewriter.inlined
+        return Flow(tree, piece.unit.kind if piece.unit.kind in ("constant", "field") else "")
+
+    def _edited(self, edit: Edit, standing: Standing) -> Difference:
+        was, now = edit
+        texts = [fact.source.quote if fact else None for fact in edit]
+        if was and now and texts[0] == texts[1] and (parts := differences(was.tree, now.tree)):
+            # The same words stand for something else now.
+            texts = [f"{texts[0]} (with {part.value or part.quote})" for part in parts[0]]
+        enum = self.piece.unit.enum
+        kind = member_kind(enum) if enum and edit.either.tree.op == "str" else kind_of(edit)
+        found = self._difference(kind, texts, [fact.source.line if fact else 0 for fact in edit], standing)
+        return found._replace(layer="sql" if edit.either.in_sql else found.layer, unless=_same_if(edit))
+
+    def _rerouted(self) -> Iterator[Difference]:
+        same = {now.tree.form: was.tree.form for was, now in self._kept if now.sort == "test"}
+        if found := rerouted(self._old, self._new, same):
+            standing = standing_in(terms(f"{found.before} {found.after}"), self.piece)
+            yield self._difference(found.kind, found[1:3], found[3:], standing)
+
+    def _member(self) -> Iterator[Difference]:
+        unit = self.piece.unit
+        if self.piece.alone and unit.enum and not self.piece.with_its_enum:
+            standing = standing_in(terms(unit.enum), self.piece)
+            texts = [f"{unit.enum}.{unit.bare}" if side else None for side in (self.was, self.now)]
+            kind = member_kind(unit.enum)
+            yield self._difference(kind, texts, (0, 0), "logic" if standing == "logic" else "decision")
+
+    def _difference(
+        self, kind: Kind, texts: Sequence[str | None], lines: Sequence[int], standing: Standing
+    ) -> Difference:
+        unit, (old_line, line) = self.piece.unit, lines
+        if self.was and old_line and not line:  # about where the removed line was
+            line = min(unit.line + max(0, old_line - self.was.unit.line), unit.end_line)
+        return Difference(
+            kind=kind,
+            before=texts[0],
+            after=texts[1],
+            old=self.was.spot(old_line) if self.was else None,
+            new=self.now.spot(line) if self.now else None,
+            layer=self.piece.layer,
+            risks=risks_in(*filter(None, texts), unit.bare, unit.enum, kind),
+            standing=standing,
+        )
+
+
+def _is_data(piece: Piece) -> bool:
+    is_code = any(part.op == "lambda" for part in value_of(piece.unit).walk())
+    return piece.unit.kind == "constant" and not is_code
+
+
+def _is_whole_guard(edit: Edit) -> bool:
+    return None in edit and edit.either.sort == "test" and edit.either.weight == Weight.SURE
+
+
+def _follows(edit: Edit, guards: Sequence[Edit]) -> bool:
+    """The error that a new or removed guard raises is part of that guard."""
+    fact = edit.either
+    is_outcome = fact.sort in ("exit", "call") or fact.kind == "reason-code" or fact.weight < Weight.SURE
+    return (None in edit and fact.sort != "test" and is_outcome) and any(
+        (guard.after is None) == (edit.after is None)
+        and 0 <= fact.source.line - guard.either.source.line <= _GUARD_LINES
+        for guard in guards
+    )
+
+
+def _same_if(edit: Edit) -> tuple[tuple[bool, str, str], ...]:
+    """Where only literals and constants trade places: the values of those that would make it no change."""
+    if not (edit.before and edit.after):
+        return ()
+    conditions = []
+    for was, now in differences(edit.before.tree, edit.after.tree):
+        literal, name = (was, now) if was.op in LITERALS else (now, was)
+        if literal.op not in LITERALS or not dotted(name):
+            return ()
+        conditions.append((name is now, dotted(name), literal.form))
+    return tuple(conditions)
