@@ -1,5 +1,3 @@
-import sys
+from ruleward.cli.main import script
 
-from ruleward.cli.main import main
-
-sys.exit(main())
+script()

@@ -11,7 +11,7 @@ from ruleward.pipeline.judgement import findings_of, judge, raise_problems, requ
 from ruleward.pipeline.request import Request, Target, locate
 from ruleward.pipeline.views import with_views
 
-__all__ = ["Request", "catalog", "check", "inspect", "survey"]
+__all__ = ["Request", "catalog", "check", "survey"]
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ def survey(request: Request = _WORK_TREE) -> tuple[Report, Catalog]:
 
 
 def inspect(request: Request, work: Callable[[Change], T]) -> T:
-    """Calls `work` with the base and the head, even if they hold no rules. It may be called twice."""
+    """For our own commands: calls `work`, perhaps twice, with a base and a head that may hold no rules."""
     target = locate(request)
 
     def checked(change: Change) -> T:

@@ -29,6 +29,7 @@ class Stage(NamedTuple):
     over: tuple[str, ...]  # it runs for each key under which one of these tables has rows
     phase: Phase
     ahead: str = ""  # names `(view, key) -> Iterable[Job]`: what it will read, to parse on all cores
+    early: bool = False  # `ahead` needs nothing from other stages, so the parsing can start before they run
 
 
 Place = tuple[str, str]  # a table's name and a key
@@ -61,18 +62,33 @@ class Engine:
                 self._due[number].update(keys)
 
     def run(self) -> None:
+        self._read_ahead(number for number, stage in enumerate(self._stages) if stage.early)
         for number, stage in enumerate(self._stages):
             self._running = number
             keys = sorted(self._due[self._running])
-            present = dict.fromkeys(key for key in keys if any(self._view.owners(t, key) for t in stage.over))
-            if stage.ahead and len(present) > 1:
-                jobs = load(stage.ahead)
-                self._view.facts.read_ahead(job for key in present for job in jobs(self._view, key))
+            present = self._present(number)
+            if stage.ahead and not stage.early:
+                self._read_ahead([number])
             function = load(stage.function) if present else None
             for key in keys:
                 rows, reads = self._call(function, key) if function and key in present else ([], set())
                 recorded = [place for place in reads if place[1] != key or place[0] not in stage.over]
                 self._replace(f"{self._running:02}{key}", rows, sorted(recorded))
+
+    def _present(self, number: int) -> set[str]:
+        """The due keys that still have rows. What a stage made for the others is only taken away."""
+        owners, over = self._view.owners, self._stages[number].over
+        return {
+            key for key in self._due[number] if owners(over[0], key) or any(owners(t, key) for t in over[1:])
+        }
+
+    def _read_ahead(self, numbers: Iterable[int]) -> None:
+        jobs = []
+        for number in numbers:
+            if len(self._due[number]) > 1 and (keys := sorted(self._present(number))):
+                wanted = load(self._stages[number].ahead)
+                jobs += [job for key in keys for job in wanted(self._view, key)]
+        self._view.facts.read_ahead(jobs)
 
     def _call(self, function: Callable[[View, str], Iterable[Row]], key: str) -> tuple[list[Row], set[Place]]:
         rows: list[Row] = []

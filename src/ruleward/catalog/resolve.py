@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
 from ruleward.catalog.companions import MAPPED, UNREAD
-from ruleward.catalog.names import FAMILIES, first_holder
-from ruleward.catalog.tables import NAMES, OWN_IDS, STATED, Name
+from ruleward.catalog.names import FAMILIES
+from ruleward.catalog.qualifiers import first_holder
+from ruleward.catalog.tables import NAMES, OWN_IDS, Name
 from ruleward.catalog.tokens import Token
 from ruleward.catalog.view import View, scoped
 from ruleward.model.ids import bare, family_of, id_key, qualifier
@@ -87,8 +89,7 @@ def _written_for(names: Sequence[Name], prefix: str) -> list[Name]:
 
 def _held_first(view: View, scope: str, names: Sequence[Name]) -> list[Name]:
     wanted = bare(names[0].id)
-    parents = (rule.parent for rule in view.get(STATED, names[0].path) if wanted in (rule.id, rule.item))
-    holder = first_holder(view, scope, next(parents, wanted))
+    holder = first_holder(view, scope, wanted) or first_holder(view, scope, bare(names[0].targets[0][0]))
     return [name for name in names if name.path == holder]
 
 
@@ -131,6 +132,7 @@ def _labels(view: View, name: Name) -> Iterator[str]:
         )
 
 
+@lru_cache(maxsize=8192)
 def _spelt(text: str) -> str:
     """Its words and numbers in one spelling, with a hyphen on both sides of each."""
     return f"-{id_key(re.sub(r'(?<=[a-z])(?=[A-Z])', ' ', text))}-"

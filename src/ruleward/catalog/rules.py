@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ruleward.catalog.names import DEFINITIONS, IDS, Definition, announce, first_holder, qualify
+from ruleward.catalog.names import IDS, announce
 from ruleward.catalog.pins import joint_meaning
 from ruleward.catalog.priority import find_hint, hinted
+from ruleward.catalog.qualifiers import DEFINITIONS, Definition, first_holder, prefixes_in
 from ruleward.catalog.tables import NAMES, RULES, STATED, Name
 from ruleward.catalog.view import Row, Table, View, scoped
 from ruleward.model.ids import bare, family_of, id_key
@@ -41,35 +42,34 @@ def declare(source: Source, rules: Sequence[Rule]) -> Iterator[Row]:
             yield SAYINGS.row(scoped(source.scope, rule.meaning), saying)
     for parent, meanings in families.items():
         key = id_key(parent)
-        yield DEFINITIONS.row(scoped(source.scope, key), Definition(source.path, joint_meaning(meanings)))
+        yield DEFINITIONS.row(
+            scoped(source.scope, key), Definition(source.path, parent, joint_meaning(meanings))
+        )
         yield IDS.row(scoped(source.scope, family_of(id_key(bare(parent)))), parent)
     yield from announce(source.scope, families, rules=True)
 
 
 def publish(view: View, path: str) -> Iterator[Row]:
     stated = view.get(STATED, path)
-    scope = stated[0].scope
-    prefixes = {parent: qualify(view, scope, parent, path) for parent in {rule.parent for rule in stated}}
+    scope, prefixes = stated[0].scope, prefixes_in(view, path)
+    meanings = {rule.meaning for rule in stated if _merges(rule)}
+    sayings = {meaning: sorted(view.get(SAYINGS, scoped(scope, meaning))) for meaning in meanings}
     names: dict[str, dict[tuple[str, str], None]] = {}
     unpinned = set()
     for position, rule in enumerate(stated):
-        copies = sorted(view.get(SAYINGS, scoped(scope, rule.meaning))) if _merges(rule) else []
+        copies = sayings[rule.meaning] if _merges(rule) else []
+        prefix = prefixes.get(rule.parent, "")
         if copies and (copies[0].path, copies[0].position) != (path, position):
-            prefix = qualify(view, scope, copies[0].parent, copies[0].path)
-            target = prefix + copies[0].parent, prefix + copies[0].id
+            theirs = prefixes_in(view, copies[0].path).get(copies[0].parent, "")
+            target = theirs + copies[0].parent, theirs + copies[0].id
         else:
-            others = [view.get(STATED, copy.path)[copy.position] for copy in copies[1:]]
-            others = [
-                _placed(view, other, qualify(view, scope, other.parent, other.source.path))
-                for other in others
-            ]
-            final = _merged(_placed(view, rule, prefixes[rule.parent]), others)
+            final = _merged(_placed(view, rule, prefix), [_copy(view, saying) for saying in copies[1:]])
             yield RULES.row(scoped(scope, final.parent), final)
             target = final.parent, final.id
-        for name in filter(None, (rule.id, rule.item, rule.parent)):
-            names.setdefault(prefixes[rule.parent] + name, {})[target] = None
+        for name in filter(None, dict.fromkeys((rule.id, rule.item, rule.parent))):
+            names.setdefault(prefix + name, {})[target] = None
             if not rule.pinned and bare(name) != rule.author_id:
-                unpinned.add(prefixes[rule.parent] + name)
+                unpinned.add(prefix + name)
     for name, targets in names.items():
         entry = Name(name, path, tuple(targets), whole=len(targets) > 1, pinned=name not in unpinned)
         yield NAMES.row(scoped(scope, id_key(bare(name))), entry)
@@ -77,6 +77,11 @@ def publish(view: View, path: str) -> Iterator[Row]:
 
 def _merges(rule: Rule) -> bool:
     return rule.origin == "prose" and not rule.filtered
+
+
+def _copy(view: View, saying: Saying) -> Rule:
+    rule = view.get(STATED, saying.path)[saying.position]
+    return _placed(view, rule, prefixes_in(view, saying.path).get(saying.parent, ""))
 
 
 def _placed(view: View, rule: Rule, prefix: str) -> Rule:

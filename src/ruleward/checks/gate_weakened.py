@@ -4,21 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ruleward.catalog.changes import FamilyChange, family_changes, paired_entries
-from ruleward.catalog.discovery import is_markdown
 from ruleward.catalog.entries import entries
-from ruleward.catalog.links import link_tests
+from ruleward.catalog.remains import Remains
 from ruleward.catalog.resolve import named
 from ruleward.catalog.rules import SAYINGS
-from ruleward.catalog.tables import CITATIONS, FINDINGS
-from ruleward.catalog.test_files import tests_in
+from ruleward.catalog.tables import FINDINGS
 from ruleward.catalog.view import Change, View, scoped
 from ruleward.checks.coverage import judge_coverage
 from ruleward.model.findings import Evidence, Finding, found, quote_rule
 from ruleward.model.ids import id_key
 from ruleward.model.rules import Rule
-from ruleward.model.tests import Link
 from ruleward.model.verdict import Entry
-from ruleward.repo.facts import Refused
 
 
 class Weakening(NamedTuple):
@@ -30,7 +26,7 @@ def weakened_rules(change: Change) -> Iterator[Weakening]:
     refused = {
         f.path for category in ("unreadable", "unready-prd") for f in change.head.get(FINDINGS, category)
     }
-    texts = _Texts(change)
+    remains = Remains(change)
     for family in family_changes(change):
         lost = [
             (old, new)
@@ -40,9 +36,9 @@ def weakened_rules(change: Change) -> Iterator[Weakening]:
         if not lost or lost[0][0].rule.source.path in refused:  # that file is a blocker already
             continue
         surviving = [
-            Entry(_as_critical(new.rule), new.links) if new else Entry(old.rule, _links_now(change, old))
+            Entry(_as_critical(new.rule), new.links) if new else Entry(old.rule, remains.links_to(old))
             for old, new in lost
-            if new or texts.hold(old.rule)
+            if new or remains.hold(old.rule)
         ]
         whole = len(lost) == len(family.before)
         yield Weakening(_finding(change.head, lost, whole, bool(surviving)), tuple(judge_coverage(surviving)))
@@ -72,50 +68,6 @@ def _is_critical(rule: Rule) -> bool:
 
 def _as_critical(rule: Rule) -> Rule:
     return rule._replace(priority="P0", state="active", filtered="")
-
-
-def _links_now(change: Change, old: Entry) -> tuple[Link, ...]:
-    """The head's tests, read against the base's catalog, where the rule still has its id."""
-    paths = {link.path for link in old.links} | {
-        new.path for _, new in change.files("test", "feature") if new
-    }
-    key = scoped(old.rule.scope, old.rule.parent)
-    return tuple(
-        citation.link._replace(rule=old.rule.id)
-        for source in filter(None, map(change.head.source, sorted(paths)))
-        for table, at, citation in link_tests(
-            change.base, source._replace(scope=old.rule.scope), tests_in(change.head, source)
-        )
-        if table is CITATIONS and at == key and old.rule.id in citation.rules
-    )
-
-
-class _Texts:
-    """Finds a sentence that is no longer read: moved to another file, commented out, or struck through."""
-
-    def __init__(self, change: Change) -> None:
-        self._change = change
-        self._words: dict[str, str] = {}
-
-    def hold(self, rule: Rule) -> bool:
-        if rule.origin != "prose":
-            source = self._change.head.source(rule.source.path)
-            return source is not None and not source.kind
-        moved = [
-            new.path
-            for _, new in self._change.files()
-            if new and (is_markdown(new.path) or ".txt" in new.path)
-        ]
-        return any(id_key(rule.statement) in self._of(path) for path in (rule.source.path, *moved))
-
-    def _of(self, path: str) -> str:
-        if path not in self._words:
-            source = self._change.head.source(path)
-            try:
-                self._words[path] = id_key(self._change.head.text(source)) if source else ""
-            except Refused:
-                self._words[path] = ""
-        return self._words[path]
 
 
 def _finding(head: View, lost: Sequence[tuple[Entry, Entry | None]], whole: bool, survives: bool) -> Finding:

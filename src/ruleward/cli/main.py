@@ -1,11 +1,14 @@
 """The `ruleward` command: picks a command, and turns every failure into exit code 2."""
 
 import argparse
+import contextlib
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from ruleward import __version__
 from ruleward.model.errors import CannotCheck
@@ -30,6 +33,16 @@ COMMANDS = {
     "hook": "entry point of the git hooks",
     "github": "entry point of the GitHub Action",
 }
+
+
+def script() -> NoReturn:
+    """The process's entry point. It leaves without freeing the catalog object by object, which only takes time."""
+    gc.set_threshold(100_000)
+    code = main()
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,12 +1,12 @@
 """Writes `ruleward.lock`: the ids as they stand, and acknowledgements."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ruleward.catalog.names import first_holder, qualify
 from ruleward.catalog.pins import REPAIR, pins_of, read_lock_of
+from ruleward.catalog.qualifiers import first_holder, prefixes_in
 from ruleward.catalog.tables import FINDINGS, PROBLEMS, STATED
 from ruleward.catalog.view import Change, View
 from ruleward.generate.lock_repair import Repair, plan_repair
@@ -14,7 +14,7 @@ from ruleward.model.errors import CannotCheck, Unreadable
 from ruleward.model.findings import Finding
 from ruleward.model.limits import LOCK_BYTES
 from ruleward.model.lock import LOCK_NAME, Lock, Pin
-from ruleward.model.rules import UNREADY
+from ruleward.model.rules import UNREADY, Rule
 from ruleward.model.verdict import Acknowledgement
 from ruleward.pipeline.judgement import findings_of, require_catalog, scopes_in
 from ruleward.pipeline.request import Request, Target, locate
@@ -86,18 +86,18 @@ def _plan(change: Change, target: Target) -> tuple[list[Repair], dict[str, list[
     current: dict[str, list[Pin]] = {scope: [] for scope in scopes}
     for path, rules in view.scan(STATED).items():
         if rules[0].scope in current and rules[0].filtered != UNREADY:
-            parents = {rule.item or rule.id: rule.parent for rule in rules}
-            current[rules[0].scope] += (_marked(view, pin, parents[pin.id], path) for pin in pins_of(rules))
+            current[rules[0].scope] += _pins(view, path, rules)
     return [], {
         scope: _with_history(pins, read_lock_of(view, scope).pins, refused) for scope, pins in current.items()
     }
 
 
-def _marked(view: View, pin: Pin, parent: str, path: str) -> Pin:
-    scope = view.layout.scope_of(path)
-    return pin._replace(
-        shared=bool(qualify(view, scope, parent, path)) and first_holder(view, scope, parent) != path
-    )
+def _pins(view: View, path: str, rules: Sequence[Rule]) -> Iterator[Pin]:
+    later = {
+        parent for parent in prefixes_in(view, path) if first_holder(view, rules[0].scope, parent) != path
+    }
+    shared = {rule.item or rule.id for rule in rules if rule.parent in later}
+    return (pin._replace(shared=pin.id in shared) for pin in pins_of(rules))
 
 
 def _with_history(current: list[Pin], earlier: Iterable[Pin], refused: set[str]) -> list[Pin]:

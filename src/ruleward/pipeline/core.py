@@ -40,16 +40,27 @@ STAGES = (
     Stage("catalog.companions:index_quality_report", ("quality-report",), Phase.INDEX),
     Stage("catalog.companions:index_scenario_set", ("scenario-set",), Phase.INDEX),
     Stage(
-        "catalog.companions:index_markdown", ("markdown",), Phase.INDEX, "catalog.companions:markdown_jobs"
+        "catalog.companions:index_markdown",
+        ("markdown",),
+        Phase.INDEX,
+        "catalog.companions:markdown_jobs",
+        early=True,
     ),
     Stage(
-        "catalog.prose:ask_for_numbers", ("document", "pin"), Phase.INDEX, "catalog.documents:document_jobs"
+        "catalog.prose:ask_for_numbers",
+        ("document", "pin"),
+        Phase.INDEX,
+        "catalog.documents:document_jobs",
+        early=True,
     ),
     Stage("catalog.numbering:give_numbers", ("demand",), Phase.INDEX),
     Stage("catalog.prose:state_rules", ("document",), Phase.STATE),
+    Stage("catalog.qualifiers:qualify_shared_id", ("definition",), Phase.LINK),
     Stage("catalog.rules:publish", ("stated",), Phase.LINK),
     Stage("catalog.names:gather_families", ("announced",), Phase.LINK),
-    Stage("catalog.test_files:link_test_file", ("test",), Phase.LINK, "catalog.test_files:test_jobs"),
+    Stage(
+        "catalog.test_files:link_test_file", ("test",), Phase.LINK, "catalog.test_files:test_jobs", early=True
+    ),
     Stage("catalog.links:link_scenarios", ("scenario-set",), Phase.LINK),
     Stage("checks.coverage:check_family", ("rule", "citation", "scenario"), Phase.CHECK),
     Stage("checks.conflicting_rules:sort_into_buckets", ("rule",), Phase.CHECK),

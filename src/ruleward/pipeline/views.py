@@ -52,7 +52,7 @@ def _run(request: Request, target: Target, cache: Cache | None, work: Callable[[
             if cache:
                 _save(cache, base, None if target.paths else target.base_tree)
     finally:
-        facts.blobs.close()
+        facts.close()
 
 
 def _from_known_tree(target: Target, cache: Cache | None) -> tuple[Cache | None, Delta]:

@@ -18,6 +18,7 @@ StoredRow = tuple[str, str, str, str | None]  # table, key, owner, and JSON or N
 StoredFact = tuple[bytes, str, str]  # key, oid, JSON
 
 _SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS rows (tbl, key, owner, value, PRIMARY KEY (tbl, key, owner)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, key UNIQUE, oid, value);
@@ -188,11 +189,11 @@ def _drop_old_versions(folder: str) -> None:
 
 def _present(rows: Iterable[StoredRow], gone: list[tuple[str, bytes, bytes]]) -> Iterator[tuple[object, ...]]:
     for table, key, owner, value in rows:
-        place = table, _blob(key), _blob(owner)
+        name, by = _blob(key), _blob(owner)
         if value is None:
-            gone.append(place)
+            gone.append((table, name, by))
         else:
-            yield *place, _seal(value, *place)
+            yield table, name, by, _seal(value, table, name, by)
 
 
 def _seal(value: str, table: str, key: bytes, owner: bytes) -> bytes:

@@ -8,7 +8,15 @@ from typing import Any, Union, get_args, get_origin
 
 Converter = Callable[[Any], Any]
 
-encode: Callable[[Any], str] = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# `json.dumps` builds an encoder for each call, which costs more than encoding a small row does.
+_MAKE_ENCODER = getattr(json.encoder, "c_make_encoder", None)
+_ENCODER = _MAKE_ENCODER and _MAKE_ENCODER(
+    None, json.JSONEncoder().default, json.encoder.encode_basestring_ascii, None, ":", ",", False, False, True
+)
+
+
+def encode(value: object) -> str:
+    return "".join(_ENCODER(value, 0)) if _ENCODER else json.dumps(value)
 
 
 def decode_rows(stored: bytes, shape: Any) -> tuple[Any, ...]:

@@ -1,10 +1,10 @@
 """Runs readers, once for any content."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from importlib import import_module
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from ruleward.model.errors import Unreadable
@@ -43,8 +43,8 @@ class Job(NamedTuple, Generic[T]):
 
     @property
     def key(self) -> bytes:
-        named = ascii((self.reader.function, self.source.oid, self.args, self.includes))
-        return blake2b(named.encode(), digest_size=16).digest()
+        named = f"{self.reader.function} {self.source.oid} {self.args!r} {self.includes!r}"
+        return blake2b(named.encode("utf-8", "surrogatepass"), digest_size=16).digest()
 
 
 class Refused(Unreadable):
@@ -60,13 +60,18 @@ class Facts:
         self.blobs, self._cache = blobs, cache
         self._fresh: dict[bytes, tuple[str, str]] = {}  # the oid and JSON of what this run has read
         self._recent: dict[bytes, Any] = {}
+        self._awaited: set[bytes] = set()  # being parsed by the workers
+        self._arrivals: list[Generator[bytes, None, None]] = []
 
     def read(self, job: Job[T]) -> T:
         key = job.key
         if key not in self._recent:
             if len(self._recent) > 512:
                 self._recent.clear()
-            text = self._stored(key) or self._keep(job, next(_run(self.blobs, [job])))
+            while key in self._awaited:
+                if next(self._arrivals[0], None) is None:
+                    del self._arrivals[0]
+            text = self._stored(key) or self._keep(key, job, next(_run(self.blobs, [job])))
             refusal, value = json.loads(text)
             self._recent[key] = refusal, None if refusal else rebuild(value, job.reader.facts)
         refusal, facts = self._recent[key]
@@ -75,31 +80,45 @@ class Facts:
         return cast(T, facts)
 
     def read_ahead(self, jobs: Iterable[Job[Any]]) -> None:
-        """Parses on all cores what `read` is about to be asked for."""
-        missing = [job for key, job in {job.key: job for job in jobs}.items() if not self._stored(key)]
-        if len(missing) < _WORTH_A_POOL:
-            return
-        from ruleward.repo.parallel import parallel_map
+        """Has what `read` will be asked for parsed on all cores, while the caller joins what has arrived."""
+        keyed = {job.key: job for job in jobs}
+        missing = {
+            key: job for key, job in keyed.items() if key not in self._awaited and not self._stored(key)
+        }
+        if len(missing) >= _WORTH_A_POOL:
+            self._awaited.update(missing)
+            self._arrivals.append(self._parse_in_parallel(missing))
 
-        for function in {job.reader.function for job in missing}:
-            load(function)  # imported once, before the workers are forked
-        size = min(120, len(missing) // 8)
-        batches = [missing[start : start + size] for start in range(0, len(missing), size)]
-        work = [(self.blobs.git, self._on_disk(batch), batch) for batch in batches]
-        label = f"Reading {len(missing):,} files"
-        for texts, batch in zip(parallel_map(_run_batch, work, label), batches, strict=True):
-            for job, text in zip(batch, texts, strict=True):
-                self._keep(job, text)
+    def close(self) -> None:
+        for arrivals in self._arrivals:
+            arrivals.close()
+        self.blobs.close()
 
     def unsaved(self) -> list[StoredFact]:
         return [(key, oid, text) for key, (oid, text) in self._fresh.items() if oid]
 
+    def _parse_in_parallel(self, jobs: dict[bytes, Job[Any]]) -> Generator[bytes, None, None]:
+        from ruleward.repo.parallel import cores, parallel_map
+
+        batches = []
+        for function, group in groupby(jobs.values(), lambda job: job.reader.function):
+            load(function)  # imported once, before the workers are forked
+            alike = list(group)
+            size = min(120, 1 + len(alike) // (2 * cores()))
+            batches += [alike[start : start + size] for start in range(0, len(alike), size)]
+        work = [(self.blobs.git, self._on_disk(batch), batch) for batch in batches]
+        texts = chain.from_iterable(parallel_map(_run_batch, work, f"Reading {len(jobs):,} files"))
+        for text, (key, job) in zip(texts, jobs.items(), strict=True):
+            self._keep(key, job, text)
+            self._awaited.remove(key)
+            yield key
+
     def _stored(self, key: bytes) -> str | bytes | None:
         return self._fresh[key][1] if key in self._fresh else self._cache.fact(key) if self._cache else None
 
-    def _keep(self, job: Job[Any], text: str) -> str:
+    def _keep(self, key: bytes, job: Job[Any], text: str) -> str:
         unhashed = any(oid.startswith(ON_DISK) for oid in _oids(job))
-        self._fresh[job.key] = "" if unhashed else job.source.oid, text
+        self._fresh[key] = "" if unhashed else job.source.oid, text
         return text
 
     def _on_disk(self, jobs: Sequence[Job[Any]]) -> dict[str, str]:
