@@ -195,6 +195,39 @@ def test_a_product_has_fields_with_the_names_of_a_requirements():
     assert rules(text)[1].startswith("Description: optional")
 
 
+def test_a_use_case_as_a_table():
+    text = """
+        # Lockers
+        | UC-7 | Cancel |
+        |---|---|
+        | Actor | Member |
+        | Priority | High |
+        | Business rules | BR-1: Refund within 5 days.<br>BR-2: No refund after use. |
+    """
+    assert fields(text, "author_id", "within", "tag") == [("BR-1", "UC-7", "P1"), ("BR-2", "UC-7", "P1")]
+
+
+def test_a_feature_gives_its_priority_to_its_requirements():
+    text = """
+        # SRS
+        ## 3.1 Rent
+        ### 3.1.1 Description and Priority
+        Lockers for hire. Priority: High
+        ### 3.1.3 Functional Requirements
+        REQ-1: It shall lock.
+        REQ-2: Reserved.
+    """
+    assert fields(text, "author_id", "tag", "state")[-2:] == [
+        ("REQ-1", "P1", "active"),
+        ("REQ-2", "P1", "retired"),
+    ]
+
+
+def test_lists_that_markdown_does_not_know():
+    text = "# Gym\n## Acceptance Criteria\n1: Doors lock at night.\n2: Members may rent two.\n   a. Guests may rent one."
+    assert rules(text) == ["Doors lock at night", "Members MAY rent two", "Guests MAY rent one"]
+
+
 def test_an_html_table():
     text = "<table><tr><th>ID</th><th>Rule</th></tr>\n<tr><td>BR-1</td><td>Doors lock.</td></tr></table>"
     assert fields(text, "author_id", "statement", "line") == [("BR-1", "Doors lock.", 2)]

@@ -10,7 +10,7 @@ from ruleward.readers.prd.inline import Inline
 _PRIORITY_NAMES: dict[Priority, str] = {
     "P0": "p0, critical, must, must have, shall, must not, blocker, highest, very high",
     "P1": "p1, high, should, should have, should not, important",
-    "P2": "p2, medium, med, could, could have, may, moderate, normal, nice to have, desirable",
+    "P2": "p2, medium, med, could, could have, may, moderate, normal, nice to have, want, desirable",
     "P3": "p3, p4, low, lowest, very low, won't, won't have, wont have, will not have",
 }
 PRIORITIES = {name: priority for priority, names in _PRIORITY_NAMES.items() for name in phrases(names)}
@@ -39,13 +39,14 @@ _LEADING_ID = re.compile(
 )
 _DECORATION = re.compile(r"(?:\[[ xX~-]\]\s|\[![A-Z]+\]|[^\w\s\[(`\"'$€£<>≤≥=%/+.-]|\s)*")
 _NUMBERING = re.compile(
-    r"(?:\d{1,3}(?:\.\d{1,3}){1,6}\.?|\d{1,3}[a-z]?[.)]|\(?[a-z]\)|[a-z]\.)\s+(?=[^\sa-z])"
+    r"(?:\d{1,3}(?:\.\d{1,3}){1,6}\.?|\d{1,3}[a-z]?[.):]|\(?[a-z]\)|[a-z]\.)\s+(?=[^\sa-z])"
 )
 _SEPARATOR = re.compile(r"\s*(?:[:.|·]|[-–—]+(?=\s)|[–—])?\s*")
 _BRACKETED = re.compile(r"[(\[`]([^()\[\]`]{1,60})[)\]`]")
 _BARE_TAG = re.compile(r"(P[0-4])(?=\s*[:–—|-]?\s+[^\sa-z]|:)")
 _TRAILING_TAG = r"(?i)(?:priority\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$"
 _TITLE_TAG = r" [(\[]([^()\[\]]{1,30})[)\]](?=:|\s*[.–—-]?\s+[A-Z])"
+_INNER_ID = r"\(([\w.-]{2,40})\) ?[:–—-]"  # Use case 2 (UC-02): Sign out
 _LABEL = re.compile(r"([^\W\d][\w '/&()-]{0,48}?)\s*:(?:\s+|$)")
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _DIGITS = frozenset("0123456789")
@@ -71,6 +72,8 @@ def read_head(inline: Inline, heading: bool = False) -> Head:
     if match and _defines(match, inline, heading):
         start = match.end() if match[1] else match.end(2)
         head = _take_tags(text, head._replace(start=_skip(_SEPARATOR, text, start), id=_spelled(match[2])))
+    elif heading and (inner := re.search(_INNER_ID, text[:100])):
+        head = head._replace(id=as_id(inner[1]))
     head = _take_trailing(text, head, heading)
     label = _LABEL.match(text, head.start, head.end) if ":" in text else None
     if label:
@@ -170,7 +173,8 @@ def _spelled(text: str) -> str:
 
 def _take_tags(text: str, head: Head) -> Head:
     while match := _BRACKETED.match(text, head.start) or _BARE_TAG.match(text, head.start):
-        tagged = _with_tag(head, match[1])
+        story = head.id and all(map(as_id, match[1].split(",")))  # FR-3 (US1)
+        tagged = head if story else _with_tag(head, match[1])
         if tagged is None:
             break
         head = tagged._replace(start=_skip(_SEPARATOR, text, match.end()))

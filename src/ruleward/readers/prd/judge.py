@@ -168,10 +168,12 @@ def _needed(passage: Passage, style: Style) -> int:
         return needed
     if scope.tag or _is_inside_rule(scope):
         return 1 if listed or passage.stated else 2
+    if passage.stated and scope.zone == "rules":
+        return 1
     if style == "numbered":
         return max(needed, 4) if scope.distance > 1 else needed
-    if scope.zone == "rules" and (passage.stated or (scope.parent and not scope.parent.has_list)):
-        return min(needed, 1 if passage.stated else 2)
+    if scope.zone == "rules" and scope.parent and not scope.parent.has_list:
+        return min(needed, 2)
     return needed
 
 

@@ -14,7 +14,7 @@ from ruleward.readers.prd.scope import FIELDS
 from ruleward.readers.prd.sections import zone_of
 
 _BOLD_LABEL = r"(\*\*|__)[^*_\n]{1,60}(?::\1|\1\s?:)"
-_OWN_LINE = r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\(?[a-z]\)\s|_Requirements?:"
+_OWN_LINE = r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\d{1,2}: [A-Z]|\(?[a-z]\)\s|[a-z]\. [A-Z]"
 _OPEN_ENDS = words(
     "to not include includes contain support provide display show for of with be are if when unless"
 )
@@ -115,7 +115,8 @@ def _pieces(node: Node) -> Iterator[Node]:
         if index == len(lines) or _starts_piece(
             lines[index].lstrip(), lines[index - 1].strip(), index - start
         ):
-            kind = "item" if lines[start].lstrip()[:1] in "•◦▪" else "text" if start else node.kind
+            listed = re.match(_OWN_LINE, lines[start].lstrip())
+            kind = "item" if listed else "text" if start else node.kind
             piece = Node(kind, node.line + start, node.line + index - 1, "\n".join(lines[start:index]))
             piece.marker = "" if start else node.marker
             yield piece
@@ -123,7 +124,7 @@ def _pieces(node: Node) -> Iterator[Node]:
 
 
 def _starts_piece(line: str, previous: str, lines_before: int) -> bool:
-    if line[:1].islower() and line[1:2] != ")":
+    if line[:1].islower() and line[1:2] not in (")", "."):
         return False
     if re.match(_BOLD_LABEL, line):
         return True

@@ -15,7 +15,11 @@ from ruleward.readers.prd.scope import FIELDS, Scope
 from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of, zone_of_lead
 
 Form = Literal["heading", "title", "text", "item", "row", "other"]
-_FACT_SHEETS = phrases("overview, metadata, summary, details, identification, general information")
+_FACT_SHEETS = phrases(
+    "overview, metadata, summary, details, identification, general information, description and priority"
+)
+_RULE_LABELS = ("rules", "business rules", "acceptance criteria", "constraint", "constraints")
+_VACANT = ("reserved", "removed", "deleted", "withdrawn", "n/a")
 _NOTES = ("note", "notes", "warning", "important", "caution")
 _STORY = r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)"
 
@@ -133,6 +137,8 @@ class _Walk:
         head, role = block.head, block.field
         if block.text[:4].lower() == "as a" and re.match(_STORY, block.text) and scope.parent:
             (scope if block.children or head.id else scope.parent).story = " ".join(block.text.split())
+        if head.tag and scope.parent and scope.parent.title.lower().endswith("description and priority"):
+            _described(scope.parent).tag = head.tag
         if block.is_title and (block.children or not head.id):
             self._title(block, scope)
             return
@@ -149,7 +155,7 @@ class _Walk:
             block.node.end,
             self.paragraph,
             block.inline,
-            start=head.after_label if role == "statement" else head.start,
+            start=head.after_label if role == "statement" or head.label in _RULE_LABELS else head.start,
             end=head.end,
             lead=leadins.lead_for(block, lead) if block.kind == "item" else "",
             values=shape.values,
@@ -206,7 +212,11 @@ class _Walk:
         scope.set_status(head.status)
         whole = block.kind == "heading" or block.is_title or bool(block.children)
         id_struck = struck and head.id and struck[0][0] <= block.inline.plain.find(head.id[0])
-        if id_struck or (struck and whole and not block.inline.unstruck(head.start, head.end).strip(" .:")):
+        if (
+            id_struck
+            or (head.id and block.text.lower().strip("()[]. ") in _VACANT)
+            or (struck and whole and not block.inline.unstruck(head.start, head.end).strip(" .:"))
+        ):
             scope.state = "retired"
 
     def _add(self, block: Block, form: Form, scope: Scope, skip: str = "") -> Passage:

@@ -33,13 +33,13 @@ _ZONES: dict[Zone, str] = {
     threat model, abuse case, misuse case, success metric, success criteria, kpi, measurable outcome,
     timeline, milestone, release plan, rollout plan, competitive analysis, competitor, market analysis, user
     journey, journey, user scenario, testing, test, test plan, testing strategy, test strategy, test case,
-    independent test, why, why this priority, reason, justification, source, clarification,
-    entity, dependency, conclusion, next step, implementation plan, implementation note,
-    acknowledgement, acknowledgment, contributing, how to contribute, convention,
-    document convention, reading suggestion, document overview, document boundary, document scope, document
-    structure, document control, document information, document purpose, faq, current state, pain point,
-    benefit, value proposition, tech stack, technology stack, test vector, depends on, related, traces
-    to, impact, question, exclusion, content, licence, license""",
+    independent test, why, why this priority, reason, justification, source, clarification, entity,
+    dependency, conclusion, next step, implementation plan, implementation note, acknowledgement,
+    acknowledgment, contributing, how to contribute, convention, document convention, reading suggestion,
+    document overview, document boundary, document scope, document structure, document control, document
+    information, document purpose, faq, current state, checklist result report, pain point, benefit, value
+    proposition, tech stack, technology stack, test vector, depends on, related, traces to, impact, question,
+    exclusion, content, licence, license""",
     "intro": """introduction, table of content, toc, overview, summary, executive summary, abstract, purpose,
     about, scope, in scope, assumption, product perspective, overall description, general description,
     preface, note, appendix, architecture, system model, data model, operating environment, user

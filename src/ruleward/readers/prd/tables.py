@@ -27,7 +27,7 @@ _OTHER_COLUMNS = words(
     examples mitigation risk question enforced implementation owner id ids type category related story
     coverage phase sprint release version effort estimate points ref reference"""
 )
-_PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength")
+_PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength must")
 _TRACE_COLUMNS = words("test tests coverage covered epic epics verified component components file files")
 _NOT_ID_COLUMNS = words(
     "source traces depends field column parameter variable from to regulation standard sku"
@@ -129,11 +129,7 @@ def _columns(grid: list[list[Inline]], among_rules: bool) -> _Columns:
 
     id_column = take(*(index for index in free[:2] if _is_id_column(headers[index], body[index])))
     priority = take(
-        *(
-            index
-            for index in free
-            if headers[index] & _PRIORITY_COLUMNS or {"must", "should"} <= headers[index]
-        ),
+        *(index for index in free if headers[index] & _PRIORITY_COLUMNS),
         *(index for index in free if _most(body[index], _holds_priority)),
     )
     status = take(
@@ -216,18 +212,31 @@ def _fields(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: 
         opens=True,
     )
     for node, (name, value) in zip(nodes, grid, strict=True):
-        role, head = FIELDS.get(_name(name), ""), read_head(value)
+        role = FIELDS.get(_name(name), "")
         if role == "id" or target.set_field(role, " ".join(value.plain.split()), node.line):
             yield _skipped(node, scope, f"it gives the {role} of the rules near it")
         elif node is not nodes[0] or role == "statement":
-            inner = Scope(scope, "item")
+            inner = Scope(scope, "list")
             inner.zone = target.zone
             inner.enter(
                 "aside" if role == "about" else None if role else zone_of(_name(name)) or "intro",
                 _clean(name.plain),
             )
             inner.tag = heading_tag(name.plain)
-            yield Row(node, inner, value, (head.start, head.end), stated=role == "statement")
+            for text in _entries(value):
+                head, entry = read_head(text), Scope(inner, "item")
+                entry.id, entry.id_line, entry.tag = (
+                    head.id if head.id != target.id else None,
+                    node.line,
+                    head.tag,
+                )
+                yield Row(node, entry, text, (head.start, head.end), stated=role == "statement")
+
+
+def _entries(cell: Inline) -> list[Inline]:
+    """A cell may list several rules, each with its id, between line breaks."""
+    lines = [render(line.strip().removeprefix("- ")) for line in re.split(r"(?i)<br ?/?>", cell.raw)]
+    return lines if len(lines) > 1 and any(read_head(line).id for line in lines) else [cell]
 
 
 def _skipped(node: Node, scope: Scope, reason: str) -> Row:
@@ -236,7 +245,7 @@ def _skipped(node: Node, scope: Scope, reason: str) -> Row:
 
 
 def _most(column: list[str], test: Callable[[str], bool]) -> bool:
-    return 2 * sum(map(test, column)) > len(column)
+    return 2 * sum(map(test, column)) >= len(column) > 0
 
 
 def _holds_id(text: str) -> bool:
