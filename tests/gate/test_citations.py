@@ -152,3 +152,19 @@ def test_an_id_that_restarts_under_each_story_is_told_apart(repo):
     story = "## US-{0}: Story\n\n- **AC-1** (P0) The shop MUST refuse coupon type {0}.\n\n"
     repo.write({"prd.md": story.format(1) + story.format(2), "test_a.py": citing("US-2 AC-1")})
     assert found(repo.check()) == ["uncovered US-1/AC-1"]
+
+
+def test_a_remark_far_below_does_not_say_which_spec_is_meant(repo):
+    later = "\n" * 40 + citing("Feature 002", "test_later")
+    assert (
+        "ambiguous-citation" in repo.write({**TWO_SPECS, "test_a.py": citing("FR-001") + later}).check().found
+    )
+
+
+def test_an_id_that_is_no_rule_in_the_spec_that_is_meant_covers_nothing(repo):
+    repo.write(
+        TWO_SPECS
+        | {"specs/002-refunds/spec.md": "# Refunds\n\n## Out of scope\n\n- **FR-001**: Refunds in cash.\n"}
+    )
+    assert repo.write({"test_a.py": citing("Feature 002, FR-001")}).check().verdict == "BLOCKED"
+    assert repo.write({"test_a.py": citing("FR-001")}).check().verdict == "APPROVED"

@@ -19,6 +19,7 @@ from ruleward.model.tests import Link, Mention, TestCase, TestFile
 Via = Literal["id", "parent", "text", "scenario", "header", "range"]
 _STRONGEST_FIRST: tuple[Via, ...] = ("id", "text", "parent", "scenario", "range", "header")
 _MODALS = ("must", "shall", "should", "may")
+_LINES_BELOW = 20
 
 
 class _Cited(NamedTuple):
@@ -141,12 +142,16 @@ class _Finder:
         """Lazily, since only a shared id needs it: the test, the header, the path, then the file's other tests."""
         yield from (other.text for other in (test.mentions if test else ()) if other.place != "string")
         line = _locate(mention, token.start)[0]
-        yield from (
-            o.text for o in sorted(self._file.header, key=lambda o: (o.line > line, abs(o.line - line)))
-        )
+        yield from _by_distance(self._file.header, line)
         yield from reversed(self._source.path.split("/"))
-        for other in sorted(self._file.tests, key=lambda other: (other.line > line, abs(other.line - line))):
-            yield from (near.text for near in other.mentions if near.place in ("comment", "tag"))
+        others = {near for other in self._file.tests for near in other.mentions if near.place != "string"}
+        yield from _by_distance(others, line)
+
+
+def _by_distance(mentions: Iterable[Mention], line: int) -> list[str]:
+    """A remark speaks for what follows it, so one far below says nothing about this line."""
+    near = [mention for mention in mentions if mention.line <= line + _LINES_BELOW]
+    return [m.text for m in sorted(near, key=lambda m: (m.line > line, abs(m.line - line), m.text))]
 
 
 def _via(token: tokens.Token, resolved: Resolved, name: Name) -> Via:

@@ -18,7 +18,7 @@ DEFINITIONS = Table("definition", Definition)  # by scoped id key of a parent
 _PREFIXES = Table("prefix", tuple[str, str])  # by path: each shared parent id, and what goes before it
 _HOLDERS = Table("holder", str)  # by scoped id key of a shared parent: who had it first
 
-_GENERIC = frozenset("doc docs index prd readme requirements spec specs src srs".split())
+GENERIC_NAMES = frozenset("doc docs index prd readme requirements spec specs src srs".split())
 
 
 def prefixes_in(view: View, path: str) -> dict[str, str]:
@@ -76,7 +76,9 @@ def _by_the_base(view: View, key: str, definitions: Sequence[Definition]) -> Def
 
 def _distinguish(names: Sequence[str], owners: dict[str, set[str]]) -> str:
     own = [name for name in reversed(names) if len(owners[name.lower()]) == 1]
-    return next((name for name in own if name.lower() not in _GENERIC), own[0] if own else "/".join(names))
+    return next(
+        (name for name in own if name.lower() not in GENERIC_NAMES), own[0] if own else "/".join(names)
+    )
 
 
 def _names(path: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from ruleward.catalog.companions import MAPPED, UNREAD
 from ruleward.catalog.names import FAMILIES
-from ruleward.catalog.qualifiers import first_holder
+from ruleward.catalog.qualifiers import GENERIC_NAMES, first_holder
 from ruleward.catalog.tables import NAMES, OWN_IDS, Name
 from ruleward.catalog.tokens import Token
 from ruleward.catalog.view import View, scoped
@@ -33,8 +33,10 @@ def resolve(view: View, scope: str, token: Token, text: str, context: Iterable[s
     retired: tuple[Name, ...] = ()
     for key in token.keys if families else ():
         names = view.get(NAMES, scoped(scope, key))
-        if rules := [name for name in names if name.targets]:
-            return _choose(view, scope, rules, token, text, context)._replace(key=key)
+        if any(name.targets for name in names):
+            return _choose(
+                view, scope, [name for name in names if not name.retired], token, text, context
+            )._replace(key=key)
         if scenarios := view.get(MAPPED, scoped(scope, key)):
             cited = (named(view, scope, rule) for scenario in scenarios for rule in scenario.maps_to)
             return Resolved("scenario", tuple(chain.from_iterable(cited)), key)
@@ -70,16 +72,25 @@ def _choose(
         names = meant
     elif re.match(r"\d+-[A-Za-z]", prefix.rpartition("/")[2]):  # a numbered spec that has no such rule
         return Resolved("orphan")
+    defining = {name.path for name in names if name.targets}
+    names = [name for name in names if name.targets or not (name.path in defining or _only_refers(name))]
     if len(_distinct(names)) > 1:
-        nearest = _nearest(view, names, chain([text], context), token.start)
-        names = nearest or _held_first(view, scope, names) or names
-    distinct = tuple(_distinct(names))
-    return Resolved("rule" if len(distinct) == 1 else "ambiguous", distinct)
+        # Another document may use the id for something that is no rule, and be the one that is meant.
+        names = _nearest(view, names, chain([text], context), token.start) or names
+    rules = [name for name in names if name.targets]
+    distinct = _distinct(rules)
+    distinct = (distinct[1:] and _held_first(view, scope, rules)) or distinct
+    return Resolved("ambiguous" if distinct[1:] else "rule" if distinct else "other", tuple(distinct))
+
+
+def _only_refers(name: Name) -> bool:
+    """A numbered spec has ids of its own; any other document that lists one may just be quoting it."""
+    return not re.search(r"(?:^|/)\d+-[A-Za-z]", name.path)
 
 
 def _distinct(names: Iterable[Name]) -> list[Name]:
     """Copies of one rule in several files are one name."""
-    return list({name.targets: name for name in reversed(list(names))}.values())[::-1]
+    return list({name.targets or name.path: name for name in reversed(list(names))}.values())[::-1]
 
 
 def _written_for(names: Sequence[Name], prefix: str) -> list[Name]:
@@ -117,7 +128,9 @@ def _nearest(view: View, names: Sequence[Name], texts: Iterable[str], offset: in
 def _labels(view: View, name: Name) -> Iterator[str]:
     """How people refer to a document: `002-refunds`, "refunds", "Feature 002", `UC-003`."""
     yield from map(_spelt, view.get(OWN_IDS, name.path))
-    parts = _spelt(qualifier(name.id)).strip("-").split("-")
+    *folders, file = name.path.rpartition(".")[0].split("/")
+    own = qualifier(name.id) or (folders[-1] if folders and file.lower() in GENERIC_NAMES else file)
+    parts = _spelt(own).strip("-").split("-")
     yield f"-{'-'.join(parts)}-"
     number = next((index for index, part in enumerate(parts[:3]) if part.isdigit()), None)
     if number is None:

@@ -10,7 +10,7 @@ from ruleward.model.findings import Evidence, Finding, found
 from ruleward.model.ids import family_of, id_key, natural
 from ruleward.readers.common.nearest import nearest
 
-_CITING_UNREAD = Table("citing-unread", tuple[Stray, int])  # by the path of the unread file, with its line
+_CITING_UNREAD = Table("citing-unread", Stray)  # by scoped family of ids
 
 
 def check_strays(view: View, path: str) -> Iterator[Row]:
@@ -22,21 +22,33 @@ def check_strays(view: View, path: str) -> Iterator[Row]:
         if stray.outcome == "orphan" and not (view.layout.paths and stray.key.startswith("BR-")):
             yield report(_orphan(view, stray))
         elif stray.outcome == "unread" and not view.layout.paths:
-            document, line = view.get(UNREAD, scoped(stray.source.scope, stray.key))[0]
-            yield _CITING_UNREAD.row(document, (stray, line))
+            yield _CITING_UNREAD.row(scoped(stray.source.scope, family_of(stray.key)), stray)
 
 
-def check_unread_document(view: View, path: str) -> Iterator[Row]:
-    stray, line = view.get(_CITING_UNREAD, path)[0]
+def check_unread_ids(view: View, key: str) -> Iterator[Row]:
+    """One finding for a family of ids, however many tests cite it and files define it."""
+    strays = view.get(_CITING_UNREAD, key)
+    stray, scope = strays[0], strays[0].source.scope
+    places = [
+        place
+        for cited in dict.fromkeys(s.key for s in strays)
+        for place in view.get(UNREAD, scoped(scope, cited))
+    ]
+    (path, line), more = places[0], len(dict(places)) - 1
+    others = (
+        f"; {more} more such {'file defines' if more == 1 else 'files define'} ids of this kind"
+        if more
+        else ""
+    )
     yield report(
         found(
             "unread-input",
             "warning",
-            f"tests cite {stray.text} from {path}, which is not read as a document",
+            f"tests cite {stray.text} from {path}, which is not read as a document{others}",
             evidence=[Evidence(path, line, stray.text), _quote(stray)],
             fix=f"Add {path.removeprefix(stray.source.scope)} to `documents` in ruleward.yaml, "
             "or to `exclude` if it holds no rules.",
-            basis=[path],
+            basis=[key],
         )
     )
 

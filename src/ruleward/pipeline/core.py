@@ -66,7 +66,7 @@ STAGES = (
     Stage("checks.conflicting_rules:sort_into_buckets", ("rule",), Phase.CHECK),
     Stage("checks.conflicting_rules:check_bucket", ("bucket",), Phase.CHECK),
     Stage("checks.citations:check_strays", ("stray",), Phase.CHECK),
-    Stage("checks.citations:check_unread_document", ("citing-unread",), Phase.CHECK),
+    Stage("checks.citations:check_unread_ids", ("citing-unread",), Phase.CHECK),
     Stage("checks.documents:check_document", ("document",), Phase.CHECK),
     Stage("checks.inputs:match_patterns", ("document",), Phase.CHECK),
     Stage("checks.inputs:check_settings", ("scope",), Phase.CHECK),
