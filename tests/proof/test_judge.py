@@ -67,6 +67,17 @@ def verdict(sentence, bodies):
         (PASSWORD, "assert validate_password('short').valid"),
         (PASSWORD, "assert register(password='a' * 11).ok"),
         (LOCK, "assert not fail(attempts=6).locked"),
+        ("The maximum withdrawal amount is 500 EUR.", "assert withdraw(amount=501).ok"),
+        (
+            "The system MUST reject a registration when the user is younger than 18.",
+            "assert register(age=17).ok",
+        ),
+        (
+            "When a user withdraws more than 500 EUR, the system MUST reject the request.",
+            "assert withdraw(501).ok",
+        ),
+        ("The system MUST reject an expired card.", "test_accepts_an_expired_card: assert pay(card).ok"),
+        ("A guest MUST NOT delete a project.", "test_a_guest_can_delete_a_project: assert delete(guest).ok"),
         (ABROAD, "assert transfer(amount=1001, kind='international').ok"),
         (STATUS, "assert delete_project(guest).status_code == 404"),
         (STATUS, "test_returns_200_when_a_guest_deletes_a_project: assert delete(p).status_code == 200"),
@@ -193,7 +204,7 @@ def test_a_test_that_may_be_right_is_left_alone(sentence, bodies):
         (LIMIT, f"if not os.environ.get('DB'):\n    return\n{REJECTED}", "under a condition"),
         (LIMIT, "assert withdraw(amount=20).ok", "happy path"),
         (LIMIT, "assert withdraw(amount=20).balance == 80", "happy path"),
-        (LIMIT, "assert withdraw(amount=2000).ok", "happy path"),
+        (LIMIT, "assert withdraw(amount=2000).ok", "may be contradicted"),
         (LIMIT, "assert withdraw(amount=501) is not None", "happy path"),
         (LIMIT, "test_rejects_too_much: assert withdraw(too_much).ok", "happy path"),
         (
@@ -217,6 +228,39 @@ def test_less_than_proof_is_weak_with_the_reason(sentence, bodies, says):
     (finding,) = findings(sentence, python_tests(*([bodies] if isinstance(bodies, str) else bodies)))
     assert finding.category == "weak"
     assert says in finding.finding
+
+
+@pytest.mark.parametrize(
+    ("sentence", "body"),
+    [
+        ("A guest MUST NOT delete a project.", "test_allows_deleting_a_project: assert delete(owner).ok"),
+        ("The system MUST reject an invalid card.", "test_accepts_a_valid_card: assert pay(card).ok"),
+        (
+            "The system MUST reject an expired card.",
+            "test_expired_card_can_be_rejected: assert veto(card).ok",
+        ),
+        (
+            "The system MUST allow a refund only when the order is paid.",
+            "test_allows_a_refund_only_when_the_order_is_paid: assert refund(order).ok",
+        ),
+        (
+            "The system MUST reject a transfer from a frozen account.",
+            "test_allows_a_transfer_to_a_frozen_account: assert transfer(a, b).ok",
+        ),
+        ("A clerk MUST NOT approve a withdrawal above 500 EUR.", "assert withdraw(amount=501).ok"),
+        ("A withdrawal above 500 EUR MUST be reviewed.", "assert not withdraw(amount=501).reviewed"),
+        ("The discount MUST NOT exceed 50 EUR.", "assert apply_discount(60).ok"),
+        (
+            "The system MUST reject a withdrawal that leaves less than 100 EUR.",
+            "assert withdraw(amount=99).ok",
+        ),
+        ("The system MUST reject a bid less than 10 EUR above the last one.", "assert bid(amount=9).ok"),
+        (LIMIT, "w = make_withdrawal(amount=501)\nassert w.valid\nassert process(w).rejected"),
+        (LIMIT, "assert submit_withdrawal(amount=501).status_code == 202"),
+    ],
+)
+def test_a_near_miss_never_blocks(sentence, body):
+    assert "contradicted" not in verdict(sentence, body)
 
 
 def test_a_contradiction_quotes_both_sides():

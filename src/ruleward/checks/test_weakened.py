@@ -131,7 +131,9 @@ def _has_opaque(gained: _Claims) -> bool:
 
 
 def _has_whole_value(gained: _Claims) -> bool:
-    """One comparison of a whole object may do the work of several on its fields."""
+    """One comparison of a whole object, or one expected error, may do the work of several on its fields."""
+    if any(claim.relation == "raises" and not claim.negated and claim.expected for claim in gained):
+        return True
     whole = [claim for claim in gained if claim.relation == "equal" and not claim.negated]
     return any(
         claim.expected is None or claim.aspect in gained[claim][1].operation.lower() for claim in whole

@@ -48,6 +48,18 @@ STATUS_CODES = {
 }
 
 _WORD = re.compile(r"\d+(?:\.\d+)?|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+# Nouns that no ending leads back to their verb.
+_VERBS = {
+    "registration": "register",
+    "application": "apply",
+    "submission": "submit",
+    "subscription": "subscribe",
+    "redemption": "redeem",
+    "delivery": "deliver",
+    "extension": "extend",
+    "closure": "close",
+    "sale": "sell",
+}
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ions", "ion", "als", "al", "ed", "es", "s")
 
 
@@ -60,6 +72,7 @@ def words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """The same for "withdraws" and "withdrawal", or "close" and "closed". It need not be a word."""
+    word = _VERBS.get(word.removesuffix("s"), word)
     if word.endswith(("ies", "ied")) and len(word) > 4:
         return word[:-3] + "y"
     for ending in _ENDINGS:
@@ -84,7 +97,8 @@ def outcome_of(text: str) -> Outcome:
 
 
 def outcome_of_status(code: int) -> Outcome:
-    return "accept" if 200 <= code < 300 else "reject" if 400 <= code < 600 else "other"
+    """202 promises only that the request will be looked at."""
+    return "accept" if 200 <= code < 300 and code != 202 else "reject" if 400 <= code < 600 else "other"
 
 
 def opposite(outcome: Outcome) -> Outcome:

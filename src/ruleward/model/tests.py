@@ -25,7 +25,7 @@ class Input(NamedTuple):
     value: str  # a number as a plain decimal, else the text
     numeric: bool = True
     callee: str = ""
-    unit: str = ""  # only where the test states one, spelt as Threshold.unit is
+    unit: str = ""  # where the test states one, spelt as Threshold.unit is; "character" for a string
     bound: Comparison = "=="  # ">" for a step that says "more than 500"
 
 

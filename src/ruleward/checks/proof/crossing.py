@@ -23,7 +23,7 @@ from ruleward.checks.proof.probes import (
 )
 from ruleward.checks.proof.sight import told_by
 from ruleward.checks.proof.titles import plain_title
-from ruleward.model.outcomes import REJECTING, stem, words
+from ruleward.model.outcomes import stem, words
 from ruleward.model.tests import Input
 from ruleward.readers.common.quantity_words import CURRENCIES
 
@@ -39,7 +39,7 @@ class Doubt(NamedTuple):
 
 def crossings(probes: Sequence[Probe], demand: Demand) -> Iterator[tuple[Probe, Doubt | None]]:
     """Each probe that seems to break the rule, and why that is not proven."""
-    if demand.stance == "admit":
+    if demand.stance == "admit" or (demand.stance == "do" and demand.verb in lexicon.SIGN_OFFS):
         return
     wrong = "accept" if demand.prohibits else "reject"
     against = [
@@ -71,14 +71,12 @@ def _of_quantity(probe: Probe, peers: Sequence[Probe], demand: Demand) -> Doubt 
     edged = is_near(edge_of(peers), limit.value, FAR)
     if direct and (is_anchored(probe, peers) or _title_agrees(probe) or (own and reading.source.unit)):
         return None
-    if (
-        direct
-        and own
-        and abs(limit.value) >= DISTINCTIVE
-        and (edged or is_near(reading.value, limit.value, NEAR))
-    ):
+    # What `withdraw` takes is the withdrawal; what `apply_discount` takes may be the price.
+    is_verb = bool(in_name) or not demand.subject.isdisjoint(map(stem, words(probe.sight.call)[:1]))
+    near = edged or (is_verb and is_near(reading.value, limit.value, NEAR))
+    if direct and own and near and abs(limit.value) >= DISTINCTIVE:
         return None
-    text = f"nothing shows that {reading.shown} is the quantity that the rule limits"
+    text = "nothing shows that it is the quantity that the rule limits"
     return Doubt(text, "likely" if direct and edged else "unlikely")
 
 
@@ -102,16 +100,17 @@ def _of_unit(probe: Probe, peers: Sequence[Probe]) -> Doubt | None:
         meant = not lexicon.ABOVE.isdisjoint(said) and is_near(reading.value, limit.value, 2 * FAR)
         if near or meant or is_anchored(probe, peers) or (unit in CURRENCIES and reading.value % 1):
             return None
-    return Doubt(f"{reading.shown} may be in another unit than {unit}", "unlikely")
+    return Doubt(f"its unit may not be {unit}")
 
 
 def _of_situation(probe: Probe, demand: Demand) -> Doubt | None:
     if not demand.exact:
         return Doubt("the rule has another condition, which the test may not meet")
     said = _words_around(probe)
-    if special := [
-        word for word in said if stem(word) in lexicon.PRIVILEGES and stem(word) not in demand.vocabulary
-    ]:
+    special = [
+        word for word in said if stem(word) in lexicon.PRIVILEGES - demand.vocabulary and word != "exception"
+    ]
+    if special:
         return Doubt(f"`{special[0]}` may mark an exception to the rule")
     if not demand.qualifiers <= _affirmed(probe):
         return Doubt("the rule is about a narrower case, which the test may not be")
@@ -169,12 +168,12 @@ def _of_outcome(probe: Probe, demand: Demand) -> Doubt | None:
     for other in sight.link.test.assertions:
         if other is assertion or other.outcome == "accept" or (other.outcome == "other" and firm):
             continue
-        if other.outcome == "reject" and not assertion.tentative and other.inputs == assertion.inputs:
-            if other.relation in ("equal", "contains") and not REJECTING.isdisjoint(
-                words(other.expected or "")
-            ):
-                return Doubt("the test also asserts a refusal of the same call")
-        elif probe.reading.source in other.inputs or not _tries_another_value(other.inputs, probe):
+        if other.outcome == "other" and other.relation == "null" and other.negated:
+            continue  # It only says that there is a result.
+        same_call = (other.inputs, other.operation) == (assertion.inputs, assertion.operation)
+        if other.outcome == "reject" and firm and same_call:
+            return Doubt("the test also asserts a refusal of the same call", "likely")
+        if probe.reading.source in other.inputs or not _tries_another_value(other.inputs, probe):
             return Doubt("the test's other assertions may be what shows the refusal", "unlikely")
     return None
 

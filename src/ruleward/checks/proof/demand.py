@@ -1,10 +1,13 @@
 """What a rule demands, in the terms in which a test can meet or break it."""
 
+from functools import lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ruleward.checks.proof import lexicon
 from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING, stem, words
 from ruleward.model.rules import Rule, Threshold
+from ruleward.readers.common.quantity_words import BOUNDS
 
 # refuse: it says that something is rejected. forbid: something must not happen, in whatever way.
 # hold: a quantity must stay within limits. admit: something must be let through. do: anything else.
@@ -58,7 +61,8 @@ def demand_of(rule: Rule) -> Demand:
     action = [word for word in words(rule.action) if word not in lexicon.AUXILIARIES]
     negated = rule.modal.endswith("NOT") != (action[:1] in (["not"], ["never"]))
     action = action[1:] if action[:1] in (["not"], ["never"]) else action
-    thresholds = [t for t in (*rule.thresholds, *_of_actor(rule)) if t.comparison not in ("==", "!=")]
+    stated = map(_as_bound, (*rule.thresholds, *_of_actor(rule)))
+    thresholds = [t for t in stated if t.comparison not in ("==", "!=")]
     stance = _stance(rule, action, negated, thresholds)
     verb = _verb(action, stance)
     limits = tuple([Limit(t, _applies_when(rule, stance, t)) for t in thresholds])
@@ -77,8 +81,18 @@ def demand_of(rule: Rule) -> Demand:
     )
 
 
+@lru_cache(maxsize=1024)
 def content(text: str) -> frozenset[str]:
     return frozenset([stem(word) for word in words(text) if word not in lexicon.GRAMMAR])
+
+
+def _as_bound(threshold: Threshold) -> Threshold:
+    """Reads "the maximum amount is 500" as "the amount is at most 500"."""
+    first, _, rest = threshold.quantity.partition(" ")
+    if first.lower() not in BOUNDS or not rest or threshold.text.startswith("default"):
+        return threshold
+    sign = BOUNDS[first.lower()] if threshold.comparison == "==" else threshold.comparison
+    return threshold._replace(quantity=rest, comparison=sign)
 
 
 def _of_actor(rule: Rule) -> tuple[Threshold, ...]:
@@ -97,6 +111,8 @@ def _stance(rule: Rule, action: list[str], negated: bool, thresholds: list[Thres
     ):
         return "admit" if negated else "refuse"
     admits = stem(head) in lexicon.ADMITTING_VERBS or head in ACCEPTING
+    by_person = not _is_passive(rule) and lexicon.SYSTEMS.isdisjoint(words(rule.actor))
+    admits &= not (by_person and stem(head) in lexicon.SIGN_OFFS)  # Someone else may still approve it.
     if negated:
         return "admit" if stem(head) in lexicon.OBSTACLE_VERBS else "refuse" if admits else "forbid"
     if rule.polarity == "forbid":  # "only"
@@ -187,15 +203,26 @@ def _nouns(
     named = things or actor if stance != "hold" else actor
     if answers or raises:
         named = [word for word in condition if word not in measured and word not in lexicon.GRAMMAR]
+    if all(stem(word) in lexicon.GENERIC for word in named):  # "reject the request"
+        named = [
+            *named,
+            *[word for word in condition if word not in measured and word not in lexicon.GRAMMAR],
+        ]
+    owners = {word for word, following in pairwise(words(rule.normalized)) if following == "s"}
+    share = words(rule.action.partition("% of ")[2])  # "of the total" says what the percentage is of.
     spoken_for = (
-        measured
-        | heads
-        | lexicon.GRAMMAR
-        | lexicon.MEASURING
-        | set(things[-1:])
-        | {"only", "unless", "not", "outside"}
+        owners
+        | set(share)
+        | (
+            measured
+            | heads
+            | lexicon.GRAMMAR
+            | lexicon.MEASURING
+            | set(things[-1:])
+            | {"only", "unless", "not", "outside"}
+        )
     )
-    qualifiers = {stem(word) for word in rest if word not in spoken_for} - lexicon.BENIGN
+    qualifiers = {stem(word) for word in rest if word not in spoken_for} - lexicon.BENIGN - lexicon.EVERYONE
     return frozenset(map(stem, named)), frozenset(qualifiers)
 
 

@@ -1,12 +1,14 @@
 """Judges one family of rules: `contradicted`, `weak` and `untested-boundary`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from ruleward.checks.proof import weakness
+from ruleward.checks.proof.boundary import untested_boundary
 from ruleward.checks.proof.constants import Difference, differences
 from ruleward.checks.proof.crossing import Doubt, crossings
 from ruleward.checks.proof.demand import Demand, demand_of
-from ruleward.checks.proof.measures import other_scales, readings_of
+from ruleward.checks.proof.measures import readings_of
 from ruleward.checks.proof.probes import Probe, probes_of
 from ruleward.checks.proof.sight import Sight, sights_of, title_of
 from ruleward.checks.proof.titles import opposed_by_title
@@ -46,26 +48,25 @@ def _judge_rule(
     if not sights:
         return None
     probes = probes_of(sights, demand)
-    # A test of the whole family may be about any one part of it.
-    own = [link for link in links if link.via != "parent" or not (siblings or _is_part(demand.rule))]
-    crossed = [(p, doubt) for p, doubt in crossings(probes, demand) if not _suits(p, own, siblings)]
-    differing = list(differences(sights, probes, demand))
-    if proven := _contradiction(crossed, differing, own, sights, demand):
-        return proven
+    own = [sight for sight in sights if _is_own(sight.link, demand.rule)]
+    crossed = [(p, doubt) for p, doubt in crossings(probes, demand) if not _suits(p, demand.rule, siblings)]
+    differing = [d for d in differences(sights, probes, demand) if _is_own(d.sight.link, demand.rule)]
     return (
-        _suspicion(crossed, [d for d in differing if d.sight.link in own], sights, demand)
+        _contradiction(crossed, differing, own, demand)
+        or _suspicion(crossed, differing, sights, demand)
         or weakness.of_outcomes(sights, probes, demand)
-        or _boundary(links, demand)
+        or untested_boundary(links, demand)
     )
 
 
-def _is_part(rule: Rule) -> bool:
-    return rule.parent != rule.id
+def _is_own(link: Link, rule: Rule) -> bool:
+    """A test of the whole family may be about any one part of it."""
+    return link.via != "parent" or rule.parent == rule.id
 
 
-def _suits(probe: Probe, own: Sequence[Link], siblings: Sequence[Demand]) -> bool:
+def _suits(probe: Probe, rule: Rule, siblings: Sequence[Demand]) -> bool:
     """Whether another part of the family lets through what this assertion accepts."""
-    if probe.sight.link in own:
+    if _is_own(probe.sight.link, rule):
         return False
     for sibling in siblings:
         readings = [
@@ -86,7 +87,6 @@ def _suits(probe: Probe, own: Sequence[Link], siblings: Sequence[Demand]) -> boo
 def _contradiction(
     crossed: Sequence[tuple[Probe, Doubt | None]],
     differing: Sequence[Difference],
-    own: Sequence[Link],
     sights: Sequence[Sight],
     demand: Demand,
 ) -> Finding | None:
@@ -94,19 +94,11 @@ def _contradiction(
     for probe, doubt in crossed:
         if not doubt:
             return _crossed(probe, demand)
-    for link in own:
-        if sight := opposed_by_title(link, sights, demand):
-            title = next((m for m in link.test.mentions if m.text == title_of(link.test)), None)
-            quote = Evidence(
-                link.path, title.line if title else link.test.line, title_of(link.test), note="its title"
-            )
-            evidence = [sight.evidence("this asserts what the title says"), quote, quote_rule(rule)]
-            fix = f"Make the test state and assert what {rule.id} says, or change {rule.id} if the test is right."
-            return _contradicted(
-                f"a test states and asserts the opposite of {rule.id}", evidence, fix, sight, rule
-            )
+    for _, of_one_test in groupby(sights, key=lambda sight: id(sight.link)):
+        if sight := opposed_by_title(list(of_one_test), demand):
+            return _opposed(sight, rule)
     for sight, what, given, reason in differing:
-        if not reason and sight.link in own:
+        if not reason:
             asserted = sight.assertion.expected
             evidence = [sight.evidence(f"asserted to be {asserted}"), quote_rule(rule, given)]
             fix = f"Assert {given}, or change {rule.id} if the {what} has changed."
@@ -130,6 +122,18 @@ def _crossed(probe: Probe, demand: Demand) -> Finding:
     return _contradicted(
         message, evidence, f"{fix}, or change {rule.id} if the limit has moved.", sight, rule
     )
+
+
+def _opposed(sight: Sight, rule: Rule) -> Finding:
+    link, title = sight.link, title_of(sight.link.test)
+    line = next((mention.line for mention in link.test.mentions if mention.text == title), link.test.line)
+    evidence = [
+        sight.evidence("this asserts what the title says"),
+        Evidence(link.path, line, title, note="the test's title"),
+        quote_rule(rule),
+    ]
+    fix = f"Make the test state and assert what {rule.id} says, or change {rule.id} if the test is right."
+    return _contradicted(f"a test states and asserts the opposite of {rule.id}", evidence, fix, sight, rule)
 
 
 def _contradicted(message: str, evidence: list[Evidence], fix: str, sight: Sight, rule: Rule) -> Finding:
@@ -172,37 +176,3 @@ def _weak(weak: Sequence[tuple[Rule, Weakness]], whole: bool) -> Finding:
         rule=name,
         confidence=shortfall.confidence,
     )
-
-
-def _boundary(links: Sequence[Link], demand: Demand) -> Finding | None:
-    """Only where the tests' values are in sight: a constant from another file may be the limit itself."""
-    assertions = [assertion for link in links for assertion in link.test.assertions]
-    if not demand.limits or any(assertion.varies for assertion in assertions):
-        return None
-    inputs = {given for link in links for given in link.test.inputs}.union(*[a.inputs for a in assertions])
-    for limit in demand.limits:
-        readings = [reading for reading in readings_of(inputs, limit, demand) if reading.named]
-        names = {reading.source.name for reading in readings}
-        hidden = any(not i.numeric and i.unit != "character" and i.name in names for i in inputs)
-        hidden |= any(a.operation and not a.inputs for a in assertions)
-        scales = (1, *other_scales(limit.threshold.unit))
-        values = {reading.value for reading in readings_of(inputs, limit, demand)}
-        values |= {float(given.value) for given in inputs if given.numeric}
-        if (
-            readings
-            and not hidden
-            and not any(abs(v - limit.value * s) <= min(s, 1) for v in values for s in scales)
-        ):
-            rule, text = demand.rule, limit.threshold.text
-            nearest = min(readings, key=lambda reading: (abs(reading.value - limit.value), reading.shown))
-            return found(
-                "untested-boundary",
-                "info",
-                f"no test of {rule.id} tries a value at its limit",
-                evidence=[quote_rule(rule, text, f"the nearest value tried is {nearest.shown}")],
-                fix=f"Add a case at {limit.threshold.value} and one just past it.",
-                basis=[rule.meaning],
-                rule=rule.id,
-                confidence=0.8,
-            )
-    return None

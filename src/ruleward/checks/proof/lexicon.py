@@ -51,7 +51,7 @@ DESCRIPTIVE = stems(
     submitted specified provided current new old ago since of as at with set param boundary"""
 )
 BENIGN = stems(
-    "requested entered submitted specified provided given current request attempt value single old"
+    "requested entered submitted specified provided given current maximum minimum request attempt value single old"
 )
 # What a limit measures when the sentence names only the unit, or the thing that is limited.
 MEASURES = {
@@ -70,7 +70,7 @@ PRIVILEGES = stems(
     """override overridden bypass exempt exemption admin administrator superuser manager supervisor owner staff
     premium vip gold platinum trusted verified approval force forced unlimited disabled off flag legacy
     whitelist whitelisted allowlist special custom configured configurable raised increased dry preview draft
-    grandfathered waived unless except exception clamp cap capped truncate partial role"""
+    grandfathered waived unless except clamp cap capped truncate partial role"""
 )
 SETTINGS = stems("limit max maximum min minimum threshold cap ceiling quota allowance window")
 MINOR_UNITS = table("cent cents minor pence pennies paise")
@@ -92,6 +92,17 @@ STORING = stems("create register signup sign update change set save add new")
 MEASURING = table("weighs weigh costs cost takes lasts contains contain has have holds totals measures")
 EVERYONE = stems(" ".join(SYSTEMS)) | stems("user customer client member person anyone nobody one caller")
 PERMITTING = ACCEPTING | table("can may exempt unaffected")
+# A person's steps, which come some time after what calls for them.
+SIGN_OFFS = stems(
+    "approve authorize authorise grant review verify sign confirm check countersign audit pay paid"
+)
+IMPLIED_MEASURES = {
+    "older": "age",
+    "younger": "age",
+    "heavier": "weight",
+    "longer": "length",
+    "shorter": "length",
+}
 CHECKING = stems("validate check verify valid can")
 # The verbs that state an outcome. "invalid" and "failed" describe a situation as often, so are not among them.
 VERDICTS = table(

@@ -59,6 +59,7 @@ def readings_of(inputs: Iterable[Input], limit: Limit, demand: Demand) -> list[R
     return [reading for reading in found if reading.named] or found
 
 
+@lru_cache(maxsize=64)
 def other_scales(unit: str) -> tuple[float, ...]:
     """What one of the rule's units may be in a program that does not say: 100 for cents."""
     kind = kind_of(unit)
@@ -95,21 +96,27 @@ def _read(given: Input, threshold: Threshold, demand: Demand) -> Reading | None:
     unit, said = _name(given.name, threshold.unit)
     unit = given.unit or unit
     factor = _factor(unit, threshold.unit) if unit else 1
-    quantity = content(threshold.quantity)
-    kind = kind_of(threshold.unit)
-    measures = (
-        lexicon.MEASURES[kind]
-        if quantity <= demand.subject or (kind != "" and kind != "money")
-        else frozenset()
-    )
-    own = quantity | measures | (demand.subject if quantity <= demand.subject else frozenset())
-    last = {stem(word) for word in words(threshold.quantity)[-1:]} | (own - quantity)
-    if factor is None or not said <= own | demand.vocabulary or (said and said.isdisjoint(last)):
+    if factor is None or (said and not _names_quantity(said, bool(unit), threshold, demand)):
         return None
-    by_unit = bool(unit) and kind not in ("money", "character")
-    return Reading(
-        given, round(value * factor, 9), bool(said) or by_unit, bool(unit) or not other_scales(threshold.unit)
-    )
+    by_unit = bool(unit) and kind_of(threshold.unit) not in ("money", "character")
+    scaled = bool(unit) or not other_scales(threshold.unit)
+    return Reading(given, round(value * factor, 9), bool(said) or by_unit, scaled)
+
+
+def _names_quantity(said: frozenset[str], has_unit: bool, threshold: Threshold, demand: Demand) -> bool:
+    """One word must be the quantity's own, and the rest the rule's: `order_total`, but not `daily_total`."""
+    quantity, kind = content(threshold.quantity), kind_of(threshold.unit)
+    if said == quantity:
+        return True
+    names = {stem(word) for word in words(threshold.quantity)[-1:]}
+    names |= {stem(lexicon.IMPLIED_MEASURES.get(word, "")) for word in words(threshold.text)}
+    if quantity <= demand.subject:  # "a withdrawal above 500", or no quantity at all
+        names |= demand.subject | lexicon.MEASURES[kind]
+    elif kind not in ("", "money"):
+        names |= lexicon.MEASURES[kind]
+    if has_unit:
+        names |= content(threshold.text)
+    return not said.isdisjoint(names) and said <= names | demand.vocabulary
 
 
 @lru_cache(maxsize=1024)

@@ -68,7 +68,7 @@ def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
     if route:
         last = [word for word in words(route) if not word.isdigit() and word != "id"][-1:]
         return bool(last) and stem(last[0]) in demand.subject
-    return bool(said) and (not around or not around.isdisjoint(demand.subject))
+    return bool(call) and (not around or not around.isdisjoint(demand.subject))
 
 
 def _sight(link: Link, assertion: Assertion, demand: Demand) -> Sight:

@@ -6,7 +6,7 @@ from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import Demand
 from ruleward.checks.proof.sight import Sight, title_of
 from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING, stem, words
-from ruleward.model.tests import Link, TestCase
+from ruleward.model.tests import TestCase
 
 _SITUATING = frozenset({"when", "with", "without", "if", "for", "as", "given", "while", "after", "unless"})
 _LEADING = frozenset(
@@ -14,9 +14,10 @@ _LEADING = frozenset(
 )
 
 
-def opposed_by_title(link: Link, sights: Sequence[Sight], demand: Demand) -> Sight | None:
-    """The assertion that bears the title out."""
-    own = [sight for sight in sights if sight.link is link and not sight.assertion.conditional]
+def opposed_by_title(sights: Sequence[Sight], demand: Demand) -> Sight | None:
+    """Given one test's assertions, the one that bears its title out."""
+    link = sights[0].link
+    own = [sight for sight in sights if not sight.assertion.conditional]
     wrong = "accept" if demand.prohibits else "reject"
     against = [sight for sight in own if sight.outcome == wrong or (demand.stance == "do" and _denies(sight))]
     if not against or demand.stance == "hold" or any(sight.outcome not in (wrong, "other") for sight in own):
@@ -25,9 +26,10 @@ def opposed_by_title(link: Link, sights: Sequence[Sight], demand: Demand) -> Sig
         return None
     said = plain_title(link.test, demand)
     outcome = _outcome(said, demand)
-    if outcome != wrong or has_own_situation(link.test, demand):
+    restricts = not {"only", "unless", "except"}.isdisjoint(words(demand.rule.normalized))
+    if outcome != wrong or restricts or has_own_situation(link.test, demand):
         return None
-    title, rule = _situation(said), _situation(_sentence(demand))
+    title, rule = _situation(said), _situation(_sentence(demand)) | demand.party
     optional = {stem(word.lower()) for limit in demand.limits for word in (limit.threshold.unit,)}
     optional |= {
         stem(word) for limit in demand.limits for word in words(limit.threshold.quantity)
@@ -93,6 +95,8 @@ def _sentence(demand: Demand) -> list[str]:
 
 def _outcome(said: list[str], demand: Demand) -> str:
     """What the title says of the rule's action, from its first verb and any negation before that."""
+    if sum(word in lexicon.VERDICTS or word == "can" for word in said) > 1:
+        return "other"
     for position, word in enumerate(said):
         if word in REJECTING or word in ACCEPTING or word == "can" or stem(word) == demand.verb:
             negated = not NEGATIONS.isdisjoint(
@@ -112,6 +116,6 @@ def _situation(said: list[str]) -> frozenset[str]:
             found |= set() if leads else {"not"}
         elif word in lexicon.ABOVE or word in lexicon.BELOW:
             found.add(">" if word in lexicon.ABOVE else "<")
-        elif word not in lexicon.GRAMMAR and word not in lexicon.VERDICTS:
+        elif word in ("from", "by") or (word not in lexicon.GRAMMAR and word not in lexicon.VERDICTS):
             found.add(stem(word))
     return frozenset(found)

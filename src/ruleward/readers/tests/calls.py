@@ -48,7 +48,7 @@ _DEEPEST_HELPER = 4
 def call(run: Run, code: Code) -> Code:
     start, steps = steps_of(code)
     if start is None:
-        declaration = declared_by(steps, run.file.dialect)
+        declaration = declare.runner_of(run, steps)
         if declaration is not None and declare.by_call(run, code, *declaration):
             return NOTHING
         if _stops(run, steps) or (run.group.kind != "test" and declare.fixture(run, code, steps)):
@@ -62,7 +62,7 @@ def call(run: Run, code: Code) -> Code:
     position = asserting_step(chain)
     if position is not None and helper is None:
         return _asserting(run, code, chain, position)
-    return NOTHING if flow.fails(code) and not steps[-1][1] else _ordinary(run, code, helper)
+    return _ordinary(run, code, helper)
 
 
 def property_assertion(run: Run, code: Code) -> Code | None:
@@ -150,7 +150,9 @@ def _stops(run: Run, steps: list[Step]) -> bool:
     if len(steps) == 1 and (run.scope.holder(name) or key not in run.file.dialect.bare_stops):
         return False
     values = [run.value(arg) for arg in args or ()]
-    conditional = steps[0][0] in ("test", "testInfo", "ctx", "context") and status_of("skip", values) is None
+    conditional = (
+        steps[0][0] in ("test", "testInfo", "ctx", "context") and status_of("skip", values, True) is None
+    )
     if not conditional:
         run.stop(_STOPS[key], " ".join(bare(value).text for value in values))
     return True
@@ -236,7 +238,8 @@ def _ordinary(run: Run, code: Code, helper: Code | None) -> Code:
         run.calls.append(result)
     _lend(run, (*written.kids[:1], *code.kids[1:]))
     _effects(run, written, result)
-    return _callbacks(run, result, blocks)
+    run.foreign = _callbacks(run, result, blocks)
+    return run.foreign
 
 
 def _with_names(function: Code, args: list[Code]) -> list[Code]:

@@ -40,7 +40,8 @@ def cases_of(
     passes = [(group, _read(file, group)) for group in file.groups]
     owners: Comments = attach(comments, _spans(passes), file.lines) if comments else {}
     parents = {id(group.parent) for group in file.groups}
-    focus = any(group.focused for group in file.groups)
+    # The groups that hold a focused one. Of their members, only those on the way to it run.
+    focus = {id(suite) for group in file.groups if group.focused for suite in group.lineage()[1:]}
     table_lines = _lines_of_rows(file.groups)
     tests: dict[tuple[object, ...], TestCase] = {}
     for group, readings in passes:
@@ -48,7 +49,7 @@ def cases_of(
             continue
         for reading in readings:
             test = _case(group, reading, owners, focus, table_lines if id(group) in parents else set())
-            key = (test.line, test.name, test.suite, test.title, test.status, test.mentions)
+            key = (id(group.code), test.name, test.suite, test.title, test.status, test.mentions)
             tests[key] = _merged(tests[key], test) if key in tests else test
     header = (*[m for m in root.mentions if m.place == "header"], *owners.get(None, ()))
     if file.dialect.needs:  # The other comments are about the code, not its tests.
@@ -151,17 +152,14 @@ def _heads(suite: Group, comment: Mention) -> bool:
     return comment.line <= next((code.line for code in statements if code.line), suite.code.line)
 
 
-def _case(group: Group, reading: _Pass, owners: Comments, focus: bool, foreign: set[int]) -> TestCase:
+def _case(group: Group, reading: _Pass, owners: Comments, focus: set[int], foreign: set[int]) -> TestCase:
     run, lineage = reading.run, group.lineage()
     of_rows = [mention for row in reading.rows for mention in _row_mentions(row, owners)]
     mentions = [*group.mentions, *owners.get(_span(group.code), ()), *of_rows]
     mentions += [
         Mention("string", code.line, code.text[:_LONGEST_STRING])
         for code in run.strings
-        if code.line
-        and code.line not in foreign
-        and may_cite(code.text)
-        and not (foreign and _titles(code, run))
+        if code.line and code.line not in foreign and may_cite(code.text) and code.text not in run.declared
     ]
     for suite in lineage[1:]:
         mentions += [m for m in suite.mentions if m.place != "header"]
@@ -185,11 +183,6 @@ def _case(group: Group, reading: _Pass, owners: Comments, focus: bool, foreign: 
     )
 
 
-def _titles(code: Code, run: Run) -> bool:
-    """Whether a string in a test's body is the title of one of its subtests."""
-    return code.text in run.declared
-
-
 def _row_mentions(row: Code, owners: Comments) -> Iterator[Mention]:
     yield from owners.get(_span(row), ()) if row.line else ()
     for part in within(row, 5000):
@@ -201,13 +194,13 @@ def _row_mentions(row: Code, owners: Comments) -> Iterator[Mention]:
             yield Mention("string", part.line, part.text[:_LONGEST_STRING])
 
 
-def _status(lineage: list[Group], reading: _Pass, focus: bool) -> Status:
+def _status(lineage: list[Group], reading: _Pass, focus: set[int]) -> Status:
     status = next((group.status for group in lineage if group.status != "live"), reading.status)
     if status != "live":
         return status
     if lineage[0].unwritten:
         return "todo"
-    if focus and not any(group.focused for group in lineage):
+    if focus and any(id(g.parent) in focus and not g.focused and id(g) not in focus for g in lineage):
         return "skipped"
     return "live" if reading.run.assertions or any(name_of(c) != "=" for c in reading.run.calls) else "empty"
 

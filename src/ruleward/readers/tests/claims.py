@@ -1,6 +1,7 @@
 """Reduces a claim to its simplest parts, and says of each whether it accepts or rejects."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ruleward.model.outcomes import (
     ACCEPTING,
@@ -25,6 +26,10 @@ _STATUSES = table("status code")
 _STATUS_NOISE = table("http status code sc is be")
 _COMPARISONS = table("< <= > >=")
 _MEMBERSHIP = table("includes contains include has any some startswith")
+_ALSO_STATES = table("accepted created ok conflict gone")
+_DONE = table("confirmed created")
+# That one of these is not raised leaves open whether a refusal is.
+_CRASHES = table("TypeError ReferenceError NoMethodError NullPointerException NullReferenceException")
 _MOST_PARTS = 40
 _LONGEST = 120
 
@@ -59,7 +64,7 @@ def assertion_of(claim: Claim, line: int, quote: str) -> Assertion:
     telling = [name for name in trail.variables if _polarity(name) != "other" or _is_status(name)]
     names = names if names and _polarity(names[0]) != "other" else telling[:1] + names
     if names and _is_status(names[0]) and relation == "equal":
-        expected = _status(expected) or expected
+        expected = _status(expected) or expected if _means_http(names[0], claim.expected) else expected
     elif names and relation == "true" and _status(names[0]) and "status" in map(str.lower, names[1:2]):
         names, relation, expected = names[1:], "equal", _status(names[0])  # status().isForbidden()
     inputs = inputs_of(trail.operation)
@@ -163,7 +168,9 @@ def _outcome(assertion: Assertion, names: list[str]) -> tuple[Outcome, bool]:
     """The outcome, and whether an acceptance is only the absence of trouble."""
     relation, negated, aspect = assertion.relation, assertion.negated, assertion.aspect
     if relation == "raises":
-        return ("other" if assertion.expected else "accept", True) if negated else ("reject", False)
+        return (
+            ("other" if assertion.expected in _CRASHES else "accept", True) if negated else ("reject", False)
+        )
     if relation in ("null", "empty"):
         absent = _is_error(aspect) or aspect.lower().endswith(("rejection", "rejectionreason"))
         return ("reject" if negated else "accept") if absent else "other", True
@@ -175,7 +182,8 @@ def _outcome(assertion: Assertion, names: list[str]) -> tuple[Outcome, bool]:
     if said == "other" and any(map(_is_error, names)) and not negated and assertion.expected != "0":
         return "reject", False
     if negated:  # Not "approved" is a refusal; not 403 may be any other refusal.
-        return ("reject" if said == "accept" else "other"), False
+        plain = said == "reject" and (assertion.expected or "").lower() in REJECTING
+        return ("reject" if said == "accept" else "accept" if plain else "other"), True
     return said, tentative
 
 
@@ -194,6 +202,7 @@ def _of_value(assertion: Assertion) -> tuple[Outcome, bool]:
     return _polarity(expected) if len(said) == 1 or said[:1] == ("not",) else "other", False
 
 
+@lru_cache(maxsize=2048)
 def _polarity(name: str) -> Outcome:
     """What it means when something so named is true: `isValid`, `has_errors`, `can_withdraw`."""
     said = words(name)
@@ -202,16 +211,23 @@ def _polarity(name: str) -> Outcome:
     outcome: Outcome = "other"
     if said[-1] in REJECTING or _is_error(name):
         outcome = "reject"
-    elif said[-1] in ACCEPTING or said[0] in ("can", "may", "allows", "accepts", "permits"):
+    elif (
+        said[-1] in ACCEPTING
+        or said[-1] in _DONE
+        or said[0] in ("can", "may", "allows", "accepts", "permits")
+    ):
         outcome = "accept"
     elif said[0] == "is" and len(said) > 2 and (said[1] in ACCEPTING or said[1] in REJECTING):
         outcome = "accept" if said[1] in ACCEPTING else "reject"
-    elif "".join(word for word in said if word not in _STATUS_NOISE) in STATUS_CODES:
+    elif (
+        said[-1] != "conflict" and "".join(word for word in said if word not in _STATUS_NOISE) in STATUS_CODES
+    ):
         code = _status(name)
         return "reject" if code and int(code) >= 400 else "other"
     return outcome if NEGATIONS.isdisjoint(said) else opposite(outcome)
 
 
+@lru_cache(maxsize=2048)
 def _is_error(name: str) -> bool:
     said = [word for word in words(name) if word not in _ERROR_PARTS]
     return bool(said) and said[-1] in _ERRORS
@@ -220,6 +236,12 @@ def _is_error(name: str) -> bool:
 def _is_status(name: str) -> bool:
     said = words(name)
     return bool(said) and said[-1] in _STATUSES and (said[-1] == "status" or not _is_error(name))
+
+
+def _means_http(aspect: str, expected: Code | None) -> bool:
+    """An order's status may be "accepted" or "created" too."""
+    said = words(f"{aspect} {bare(expected).source[:80] if expected else ''}")
+    return "http" in said or "code" in said or _ALSO_STATES.isdisjoint(said)
 
 
 def _status(name: str | None) -> str | None:

@@ -35,13 +35,14 @@ SELVES = frozenset({"self", "this", "$this", "cls", "static"})
 
 
 class Code:
-    __slots__ = ("kids", "kind", "line", "node", "scope", "text")
+    __slots__ = ("inputs", "kids", "kind", "line", "node", "scope", "text")
 
     def __init__(
         self, kind: str, text: str = "", kids: Sequence["Code"] = (), line: int = 0, node: Node | None = None
     ) -> None:
         self.kind, self.text, self.kids, self.line, self.node = kind, text, kids, line, node
         self.scope: Any = None  # of a function: the variables that it sees
+        self.inputs: Any = None  # of a call: its literals, once they are gathered
 
     def holding(self, kids: Sequence["Code"]) -> "Code":
         return Code(self.kind, self.text, kids, self.line, self.node)

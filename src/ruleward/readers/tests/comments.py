@@ -13,18 +13,16 @@ from ruleward.readers.common.syntax import text_of
 Span = tuple[int, int]
 
 _MARKS = re.compile(r"^\s*(?:/\*+|//[/!]?|#+|\*+(?!/))? ?")
-_TODO = re.compile(r"\b(?:TODO|FIXME|XXX)\b(?!-\d)|^\W*(?i:todo|fixme)\s*[:(]|@todo\b")
-_CODE = re.compile(
-    r"""(?:await\ |return\ |new\ )?[\w.$:>-]+!?\(.*[({\[,;)]$      # a call
+_TODO = r"\b(?:TODO|FIXME|XXX)\b(?!-\d)|^\W*(?i:todo|fixme)\s*[:(]|@todo\b"
+_CODE = r"""(?x)(?:await\ |return\ |new\ )?[\w.$:>-]+!?\(.*[({\[,;)]$      # a call
     | (?:async\ )?(?:def|func|fn|fun|function|class)\ [\w`(].*[:{)]$ | def\ test\w*$
     | (?:public|private|void|const|let|var|val|if|for|with)\ .*(?:[;{]|\):)$
     | assert\w*[ (].*[()=\[] | expect\s*[({] | [\w.$]+\ :?=\ [\w"'\[{].*[)\]};"']$
     | [xf]?(?:it|describe|context|test|specify)\ ["'].*\ do$
     | @[A-Za-z][\w.]*\( | @(?:Test|pytest)\b | \#\[\w | \[(?:Fact|Theory|Test|Trait|InlineData)
-    | [})\]]+[;,)]*$ | end$ | [\[{(]\s*(?:["']|\w+:\ ?["'\d]).*[\]})],?$""",
-    re.VERBOSE,
-)
-_LABEL = re.compile(r"[A-Za-z]+[-_]?[\w.-]*\d\w*\(|[A-Z]+-[A-Z]")
+    | [})\]]+[;,)]*$ | end$ | [\[{(]\s*(?:["']|\w+:\ ?["'\d]).*[\]})],?$"""
+_LABEL = r"[A-Za-z][\w.-]*\d[a-z]?\(|[A-Z]+-[A-Z]"  # "WD-1(a)" is no call.
+_PUNCTUATION = frozenset("()[]{}=\"'@")
 _CITES = re.compile(r"[A-Za-z][-_.:/ ]?\d|[A-Z][-_][A-Z]|grl:")
 _LONGEST_LINE = 400
 
@@ -74,7 +72,8 @@ def prose(lines: list[str], may_hold_code: bool = True) -> str:
         kept[start:end] = [""] * (end - start)
     in_note = False
     for number, line in enumerate(kept):
-        note = _TODO.search(line)
+        lower = line.lower()
+        note = re.search(_TODO, line) if "todo" in lower or "fixme" in lower or "xxx" in lower else None
         if note:
             before = line[: note.start()].rstrip()
             kept[number] = before if before.endswith((".", ";")) else ""
@@ -137,7 +136,9 @@ def _places(source: bytes, mark: bytes) -> Iterable[int]:
 
 def _is_code(line: str) -> bool:
     line = line if len(line) <= _LONGEST_LINE else line[:200] + line[-100:]
-    return _CODE.match(line) is not None and not _LABEL.match(line)
+    if _PUNCTUATION.isdisjoint(line) and not line.startswith(("end", "def ")):
+        return False  # Most comments are prose, and need no pattern compiled.
+    return re.match(_CODE, line) is not None and not re.match(_LABEL, line)
 
 
 def _indent(line: str) -> int:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ruleward.model.outcomes import table
+from ruleward.model.outcomes import table, words
 from ruleward.model.tests import Mention
-from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, Step, bare, name_of, within
+from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, Step, bare, name_of, steps_of, within
 from ruleward.readers.tests.comments import prose
-from ruleward.readers.tests.groups import Group, rows_of
+from ruleward.readers.tests.groups import Group, declared_by, rows_of
 
 if TYPE_CHECKING:
     from ruleward.readers.tests.run import Run
@@ -71,10 +71,34 @@ def prepare(run: Run) -> None:
         group.mentions.append(Mention("comment" if group.parent else "header", body.kids[0].line, text))
 
 
+def runner_of(run: Run, steps: list[Step]) -> tuple[str, list[Step]] | None:
+    """As `declared_by`, but also under an alias, or a name of the team's own such as `dbTest`."""
+    dialect, (name, args) = run.file.dialect, steps[0]
+    if not dialect.test_calls:
+        return None
+    declaration = declared_by(steps, dialect)
+    last = steps[-1][1]
+    if (
+        declaration
+        or run.group.kind == "test"
+        or not last
+        or (last[0].kind, last[-1].kind) != ("str", "func")
+    ):
+        return declaration
+    value = bare(run.scope.get(name) or UNKNOWN)
+    start, alias = steps_of(value)
+    if start is None and alias[-1][1] is None:
+        return declared_by([*alias[:-1], (alias[-1][0], args), *steps[1:]], dialect)
+    known = [word for word in words(name) if word in dialect.test_calls or word in dialect.suite_calls]
+    return declared_by([(known[0], args), *steps[1:]], dialect) if known and value.kind != "func" else None
+
+
 def by_call(run: Run, code: Code, kind: str, steps: list[Step]) -> bool:
     """`it("title", block)` and its kin. False if the call turns out to declare nothing."""
     main = next((args for name, args in steps if args and _holds_block(run, args)), None)
     inside_test = run.group.kind == "test"
+    if main is not None and main[0].kind == "func" and main[1:]:  # test.skip(condition, reason)
+        return False
     if inside_test and main is not None and main[0].kind not in ("str", "template"):
         return False
     if main is None:

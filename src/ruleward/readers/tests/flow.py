@@ -36,10 +36,14 @@ def block(run: Run, code: Code) -> Code:
         declare.members(run, code)
     doubts, last = run.doubts, NOTHING
     for statement in code.kids:
+        if statement.kind == "call" and fails(statement):
+            if not run.calls and not run.assertions and not run.callers and not run.entered:
+                run.stop("todo")  # It fails before it does anything.
+            continue
         last = run.value(statement)
         if statement.kind == "call":
             _note_change(run, statement, last)
-            if run.calls and last is run.calls[-1] and (claim := foreign_assertion(last)):
+            if last is run.foreign and (claim := foreign_assertion(last)):
                 run.claim(claim, statement.line)
         if run.ended:
             break
@@ -74,7 +78,9 @@ def branch(run: Run, code: Code) -> Code:
     elif _leaves(then) or _leaves(otherwise):
         run.doubts += 1  # until the block ends
     run.forget(code)
-    return UNKNOWN
+    # `online ? describe : describe.skip` is a conditional skip.
+    runners = run.file.dialect.test_calls | run.file.dialect.suite_calls
+    return next((arm for arm in (then, otherwise) if arm.kind == "name" and arm.text in runners), UNKNOWN)
 
 
 def loop(run: Run, code: Code) -> Code:
@@ -183,6 +189,8 @@ def fails(code: Code) -> bool:
         return code.kids[0].kind == "const" and code.kids[0].text == FALSE.text
     name = name_of(code) if code.kind in ("call", "name") else ""
     if name not in _FAILING and name not in _GO_FAILING:
+        return False
+    if any(arg.kind in ("num", "pair") for arg in code.kids[1:2]):  # The application's own `fail(3)`.
         return False
     owner = [link for link, _ in steps_of(code)[1][-2:-1]]
     if name in _GO_FAILING:

@@ -115,7 +115,7 @@ def status_of(key: str, args: Sequence[Code], is_option: bool = False) -> Status
     if key == "xfail" and condition.kind == "str":  # pytest evaluates it
         return None
     reason = (
-        not is_option and key != "xfail" and condition.kind in ("name", "attr") and condition.text.isupper()
+        not is_option and key != "xfail" and condition.kind in ("name", "attr") and condition.text[:1] != "$"
     )
     return STATUSES[key] if reason or truth(condition) else None
 

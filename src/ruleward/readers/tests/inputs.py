@@ -74,8 +74,17 @@ def describe(operation: Code | None, inputs: tuple[Input, ...]) -> str:
 
 def inputs_of(operation: Code | None) -> tuple[Input, ...]:
     """The literals in a call's arguments and receiver, each under the name that carries it."""
+    if operation is None:
+        return ()
+    if operation.inputs is None:
+        operation.inputs = _gather(operation)
+    inputs: tuple[Input, ...] = operation.inputs
+    return inputs
+
+
+def _gather(operation: Code) -> tuple[Input, ...]:
     found: dict[Input, None] = {}
-    stack = [(operation, "", "")] if operation else []
+    stack = [(operation, "", "")]
     for _ in range(_MOST_STEPS):
         if not stack or len(found) == _MOST_INPUTS:
             break
@@ -138,7 +147,9 @@ def _call_parts(code: Code, name: str, outer: str) -> list[tuple[Code, str, str]
     said = words(callee)
     if outer and _CARRIERS.issuperset(said):
         chained = [(receiver, name, outer)] if receiver and receiver.kind != "name" else []
-        return chained + [(arg, name, outer) for arg in args]
+        money = "money" in said or (receiver is not None and receiver.text == "Money")
+        label = "amount" if money and not name else name
+        return chained + [(arg, label, outer) for arg in args]
     label = ""
     if callee in _KEYED and len(args) >= 2 and bare(args[-2]).kind == "str":  # param("amount", "501")
         args = (Code("pair", bare(args[-2]).text, args[-1:]),)
@@ -148,7 +159,7 @@ def _call_parts(code: Code, name: str, outer: str) -> list[tuple[Code, str, str]
         return [(receiver, f"{name} {callee}".strip(), outer)]
     parts = [(arg, label, callee or "call") for arg in args]
     if receiver is not None and bare(receiver).kind != "name":
-        parts.append((receiver, "", callee))
+        parts.append((receiver, "", "new"))  # What built the receiver is no argument of this call.
     return parts
 
 

@@ -48,7 +48,7 @@ class Lowering:
         return Code(kind, text, tuple(kids), node.start_point[0] + self.first_line, node)
 
     def part(self, node: Node, part: Part) -> Code:
-        return self(child(node, part))
+        return self(node.child_by_field_name(part) if isinstance(part, str) else child(node, part))
 
     def each(self, node: Node | None) -> list[Code]:
         return [self(kid) for kid in children(node)]
@@ -108,7 +108,7 @@ def ignored(low: Lowering, node: Node) -> Code:
 
 
 def name(low: Lowering, node: Node) -> Code:
-    return Code("name", text_of(node), (), node.start_point[0] + low.first_line, node)
+    return Code("name", (node.text or b"").decode(), (), node.start_point[0] + low.first_line, node)
 
 
 def constant(low: Lowering, node: Node) -> Code:

@@ -32,7 +32,7 @@ def read_tests(data: bytes, language: str) -> TestFile:
     try:
         lowering = Lowering(dialect.shapes)
         code = dialect.shapes.get(root.type, block)(lowering, root)
-        file = File(dialect, text.split("\n"), lowering.stores, budget=50_000 + 2 * len(text))
+        file = File(dialect, text.split("\n"), lowering.stores, budget=20_000 + len(text))
         tests, header = cases_of(file, code, comments_in(root, text.encode(), dialect.comment_marks))
     finally:
         sys.setrecursionlimit(limit)

@@ -9,7 +9,7 @@ from ruleward.readers.tests.code import LITERALS, NOTHING, SELVES, UNKNOWN, Code
 from ruleward.readers.tests.dialect import Dialect
 from ruleward.readers.tests.groups import Group
 from ruleward.readers.tests.matchers import Claim
-from ruleward.readers.tests.values import Scope, combine, element, field, interpolate, negate, unpack
+from ruleward.readers.tests.values import Scope, combine, element, field, interpolate, negate, truth, unpack
 
 _LONGEST_QUOTE = 200
 
@@ -45,6 +45,7 @@ class Run:
         self.rows: list[Code] = []
         self.callers: list[Code] = []  # the calls of the helpers that it is inside
         self.entered: list[Code] = []  # the bodies of the callbacks that it is inside
+        self.foreign = UNKNOWN  # the latest call into code that is not in this file
         self.raises = group.raises
         self.counted = False  # the test demands that its assertions run
 
@@ -183,6 +184,8 @@ def _assign(run: Run, code: Code) -> Code:
     if code.text == "=" and pattern.text == "pytestmark":
         for mark in bare(value).kids if bare(value).kind == "list" else (value,):
             run.group.mark(mark)
+    elif pattern.text == "__test__" and truth(value) is False:
+        run.group.stop("skipped")
     for target, part in unpack(pattern, value):
         if target.kind == "attr" and target.kids[0].text in SELVES:
             target = Code("name", target.text)

@@ -24,6 +24,12 @@ def _is_test(function: Code, owner: Code | None) -> bool:
     return name.startswith(("Test", "Fuzz")) and not name[4:5].islower() and name != "TestMain"
 
 
+def _file(low: Lowering, node: Node) -> Code:
+    ignored = any(text_of(comment).strip() == "//go:build ignore" for comment in to.typed(node, "comment"))
+    skip = [Code("call", "", (Code("name", "Skip"),))] if ignored else []
+    return low.make("block", node, "", [*low.each(node), *skip])
+
+
 def _call(low: Lowering, node: Node) -> Code:
     callee, args = low.part(node, "function"), low.each(child(node, "arguments"))
     owner = name_of(callee.kids[0]) if callee.kind == "attr" else ""
@@ -159,6 +165,7 @@ DIALECT = Dialect(
             "var_spec const_spec": _specification,
             "inc_statement dec_statement": to.update,
             "function_declaration method_declaration func_literal": _function,
+            "source_file": _file,
             "block": _block,
             "statement_list ERROR": to.block,
             "if_statement": _if,

@@ -37,6 +37,8 @@ def _table(mark: Code, lookup: Lookup) -> Rows | None:
     names = [name.strip() for name in names if name.strip()]
     if named(args, "indirect"):  # The values go to a fixture, which may make anything of them.
         return []
+    if values.kind == "list" and not values.kids:
+        return [Row((), values, [Code("name", "skip")])]
     labels = items_of(named(args, "ids") or NOTHING) or ()
     return [_row(names, item, labels[n : n + 1]) for n, item in enumerate(items_of(values) or ())]
 
