@@ -12,7 +12,7 @@ from ruleward.catalog.tables import PROBLEMS, report
 from ruleward.catalog.view import Row, Table, View
 from ruleward.model.errors import CannotCheck, Problem
 from ruleward.model.findings import Evidence, Finding, found
-from ruleward.repo.facts import Refused, load
+from ruleward.repo.facts import Job, Refused, load
 
 
 class Phase(IntEnum):
@@ -62,12 +62,12 @@ class Engine:
                 self._due[number].update(keys)
 
     def run(self) -> None:
-        self._read_ahead(number for number, stage in enumerate(self._stages) if stage.early)
+        started = self._read_ahead(number for number, stage in enumerate(self._stages) if stage.early)
         for number, stage in enumerate(self._stages):
             self._running = number
             keys = sorted(self._due[self._running])
             present = self._present(number)
-            if stage.ahead and not stage.early:
+            if stage.ahead and number not in started:
                 self._read_ahead([number])
             function = load(stage.function) if present else None
             for key in keys:
@@ -82,13 +82,15 @@ class Engine:
             key for key in self._due[number] if owners(over[0], key) or any(owners(t, key) for t in over[1:])
         }
 
-    def _read_ahead(self, numbers: Iterable[int]) -> None:
-        jobs = []
+    def _read_ahead(self, numbers: Iterable[int]) -> set[int]:
+        """Returns the stages that had something to read."""
+        jobs: dict[int, list[Job[Any]]] = {}
         for number in numbers:
             if len(self._due[number]) > 1 and (keys := sorted(self._present(number))):
                 wanted = load(self._stages[number].ahead)
-                jobs += [job for key in keys for job in wanted(self._view, key)]
-        self._view.facts.read_ahead(jobs)
+                jobs[number] = [job for key in keys for job in wanted(self._view, key)]
+        self._view.facts.read_ahead(job for some in jobs.values() for job in some)
+        return {number for number, some in jobs.items() if some}
 
     def _call(self, function: Callable[[View, str], Iterable[Row]], key: str) -> tuple[list[Row], set[Place]]:
         rows: list[Row] = []

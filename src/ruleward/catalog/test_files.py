@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ruleward.catalog.links import link_tests
+from ruleward.catalog.names import has_ids
 from ruleward.catalog.tables import report
 from ruleward.catalog.view import Row, View, files_of
 from ruleward.model.findings import Evidence, Finding, found
@@ -26,22 +27,25 @@ def tests_in(view: View, source: Source) -> TestFile:
 
 
 def test_jobs(view: View, path: str) -> list[Job[TestFile]]:
-    return [_job(source) for source in view.get(files_of("test"), path)]
+    """None where there is nothing to cite. Before the documents are read, there is taken to be."""
+    sources = view.get(files_of("test"), path)
+    return [_job(source) for source in sources if "document" in view.changed or has_ids(view, source.scope)]
 
 
 def link_test_file(view: View, path: str) -> Iterator[Row]:
-    for job in test_jobs(view, path):
+    (source,) = view.get(files_of("test"), path)
+    if has_ids(view, source.scope):
         try:
-            file = view.read(job)
+            file = view.read(_job(source))
         except Refused as refusal:
             cause = f"none of its tests counts, because {refusal.cause}"
-            yield report(_unread(job.source, refusal.line, cause, refusal.fix))
+            yield report(_unread(source, refusal.line, cause, refusal.fix))
             return
-        rows = list(link_tests(view, job.source, file))
+        rows = list(link_tests(view, source, file))
         yield from rows
         if file.broken_at and rows:
             cause = "it does not parse here, so tests may have been missed"
-            yield report(_unread(job.source, file.broken_at, cause, "Correct the syntax on this line."))
+            yield report(_unread(source, file.broken_at, cause, "Correct the syntax on this line."))
 
 
 def _job(source: Source) -> Job[TestFile]:
