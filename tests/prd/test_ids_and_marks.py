@@ -36,6 +36,7 @@ def test_ids_and_tags_are_no_part_of_the_rule(line, rule_id, tag):
     [
         "SHA-256 MUST be used",
         "FR-1 and FR-2 MUST both hold",
+        "FR1-FR6: Each MUST hold",
         "B2B: An order MUST have a buyer",
         "S3 Buckets MUST be private",
         "It MUST show the level (high)",

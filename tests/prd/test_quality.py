@@ -48,6 +48,7 @@ def test_drafts_do_not_lower_the_score():
         ("- Testability Score: 41/100", 41),
         ("**Testability score:** **59.9** / 100", 59),
         ("Testability Score: 7/10", 70),
+        ("## Testability score\n\n**52**/100", 52),
         ("| Name | Value | Bar |\n|-|-|-|\n| `testabilityScore` | **87** | ≥ 60 |", 87),
         ("A testability score < 60 blocks.\n\nTestability Score: 75", 75),
         ("```\nTestability Score: 1/100\n```", None),
@@ -70,6 +71,11 @@ def test_an_outside_report_names_its_document_and_its_findings():
     )
     assert report.document == "docs/My PRD.md"
     assert report.flagged == (("promptly", "WD-2", 5), ("a fair fee", "", 6))
+
+
+def test_a_report_may_name_its_document_in_its_title():
+    assert read_quality_report("# PRD Quality Report — docs/prd.md".encode()).document == "docs/prd.md"
+    assert read_quality_report("# PRD Quality Report — shop".encode()).document == ""
 
 
 def test_a_clean_report_flags_nothing():

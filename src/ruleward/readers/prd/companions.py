@@ -12,7 +12,7 @@ from ruleward.readers.prd.outline import Node, outline
 
 _SCORE = re.compile(r"(?i)testability[ _-]?score\W{0,12}?(-?\d{1,4}(?:[.,]\d+)?)(?:\s*(?:/|out of)\s*(\d+))?")
 _DOCUMENT = re.compile(
-    r"(?i)\W*(?:source )?(?:prd|document|source)(?: path| file)?\s*[:|]\W*?([\w./].*?\.md)\b"
+    r"(?i)\W*(?:source |prd quality )?(?:prd|document|source|report)(?: path| file)?\s*[:|—–-]\W*?([\w./].*?\.md)\b"
 )
 _MAPS_TO = re.compile(r"(?i)\W*maps to\s*[:|]\s*(.*)")
 _QUOTED = re.compile(r'"([^"]{2,})"')
@@ -68,7 +68,9 @@ def _lines(data: bytes) -> Iterator[tuple[int, str, tuple[str, ...]]]:
 
 
 def _score(lines: list[tuple[int, str, tuple[str, ...]]]) -> tuple[int | None, int, str]:
-    for number, text, _ in lines:
+    for index, (number, text, _) in enumerate(lines):
+        if text.lower().rstrip(": ").endswith("testability score"):  # a heading, with the score below it
+            text = " ".join(line[1] for line in lines[index : index + 2])
         match = _SCORE.search(text)
         # "testability score < 60 blocks" quotes the threshold.
         if match and not any(sign in match[0] for sign in "<>≤≥"):

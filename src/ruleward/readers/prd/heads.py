@@ -152,6 +152,8 @@ def _defines(match: re.Match[str], inline: Inline, heading: bool) -> bool:
 
 def _is_id(text: str, marked: bool) -> bool:
     first = family(text)
+    if "–" in text[len(first) + 1 :] or (text.count(first) > 1 and re.search(rf"\d-{first}-?\d", text)):
+        return False  # a range, such as FR1-FR6
     if first in _NOT_FAMILIES and (len(first) > 1 or text[1:2] != "-"):
         return False
     if _DIGITS.isdisjoint(text):

@@ -80,6 +80,8 @@ def judge(
         return Verdict(mark == "rule", f"it is marked `ruleward: {mark}`", 1.0)
     if scope.zone == "closed":
         return Verdict(False, f'it stands under "{scope.cause}"')
+    if _is_link(passage.inline.raw.strip("*_ ."), cue.weight >= _STRONG):
+        return Verdict(False, "it is only a link")
     own_id = position == 0 and _has_rule_id(scope, found)
     why = remark(sentence, found)
     if why and not (own_id and why != QUESTION and (why, family(scope.id or "")) != (STORY, "US")):
@@ -99,8 +101,6 @@ def judge(
 def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> Verdict:
     scope, cue = passage.scope, _CUES[found.cue]
     weight, needed = _weight(passage, sentence, found), _needed(passage, style)
-    if cue.weight < _STRONG and _is_link(passage.inline.raw.strip("*_ .")):
-        return Verdict(False, "it is only a link")
     if weight >= needed:
         placed = scope.zone in ("rules", "features") and cue.weight < _STRONG
         reason = cue.reason + (f', under "{scope.cause}"' if placed else "")
@@ -185,8 +185,11 @@ def _is_inside_rule(scope: Scope) -> bool:
     return holder.form != "heading" or (scope.zone == "rules" and scope.distance < 3)
 
 
-def _is_link(raw: str) -> bool:
-    return raw[:1] == "[" and raw[-1] == ")" and raw.count("](") == 1 and " " not in raw.partition("](")[2]
+def _is_link(raw: str, has_modal: bool) -> bool:
+    """An entry of a table of contents, or a pointer to another page."""
+    label, joint, target = raw.partition("](")
+    whole = bool(joint) and raw[0] == "[" and "]" not in label and raw[-1] == ")" and " " not in target
+    return whole and (target.startswith("#") or not has_modal)
 
 
 def _is_setting(scope: Scope) -> bool:

@@ -117,8 +117,8 @@ class _Walk:
         if block is self.title:
             zone = _title_zone(zone, block.text)
         elif zone == "closed" and block.node.level == 1 and "history" in block.text.lower():
-            zone = "intro"  # many templates go on with lower headings after "# Revision History"
-        scope.enter(zone or ("plain" if scope.zone == "intro" else None), scope.title)
+            zone = "plain"  # many templates go on with lower headings after "# Revision History"
+        scope.enter(zone, scope.title)
         scope.tag = scope.tag or heading_tag(block.text)
         if block is not self.title:
             _open_rule(scope)
@@ -249,9 +249,10 @@ def _with_trailing_ids(found: list[Passage]) -> list[Passage]:
 
 def _open_rule(scope: Scope) -> None:
     """The text under a requirement's id is that requirement."""
-    if scope.id and scope.zone in ("plain", "intro", "features", "rules") and scope.parent:
-        describes = family(scope.id) in OTHER_FAMILIES | {"UC"}
-        scope.enter("plain" if describes else "rules", scope.id)
+    kind = family(scope.id or "")
+    set_aside = scope.zone == "steps" or (scope.zone == "aside" and kind not in RULE_FAMILIES | {"UC"})
+    if scope.id and scope.parent and not set_aside:
+        scope.enter("plain" if kind in OTHER_FAMILIES | {"UC"} else "rules", scope.id)
 
 
 def _label_zone(block: Block, scope: Scope) -> Zone | None:

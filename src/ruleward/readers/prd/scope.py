@@ -86,8 +86,11 @@ class Scope:
 
     def enter(self, zone: Zone | None, cause: str) -> None:
         """Nothing reopens a closed section, and notes or an overview do not open one that was set aside."""
-        keeps = {"intro": ("aside", "steps"), "features": ("rules",)}.get(zone or "", ())
-        if zone and self.zone != "closed" and self.zone not in keeps:
+        if zone == "rules" and self.zone == "aside" and _sums_up(cause.lower()):
+            zone = "intro"
+        elif zone == "intro" and self.zone in ("aside", "steps"):
+            return
+        if zone and self.zone != "closed" and (zone, self.zone) != ("features", "rules"):
             self.zone, self.cause, self.distance = zone, cause, 0
 
     def set_status(self, status: str) -> None:
@@ -130,6 +133,11 @@ class Scope:
             self.mark = mark
         else:
             self.state = "draft" if mark == "draft" else "retired"
+
+
+def _sums_up(title: str) -> bool:
+    """Inside a story or a goal, "Journey requirements" lists needs that real requirements meet later."""
+    return bool(re.search(r"[a-z] requirements", title)) and "functional" not in title
 
 
 def _is_list(value: str) -> bool:

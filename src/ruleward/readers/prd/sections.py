@@ -40,7 +40,7 @@ _ZONES: dict[Zone, str] = {
     information, document purpose, faq, current state, checklist result report, pain point, benefit, value
     proposition, tech stack, technology stack, test vector, depends on, related, traces to, impact, question,
     exclusion, content, licence, license""",
-    "intro": """introduction, table of content, toc, overview, summary, executive summary, abstract, purpose,
+    "intro": """introduction, overview, summary, executive summary, abstract, purpose,
     about, scope, in scope, assumption, product perspective, overall description, general description,
     preface, note, appendix, architecture, system model, data model, operating environment, user
     documentation, product function, technical consideration, design consideration, task, approval, sign off,

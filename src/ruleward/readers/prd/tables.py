@@ -97,7 +97,8 @@ def _row(node: Node, cells: list[Inline], columns: _Columns, scope: Scope) -> It
     ):
         yield _skipped(node, scope, "it is a title inside a table")
         return
-    if scope.zone in ("plain", "intro", "features") and (columns.named or scope.tag):
+    in_story = any(outer.zone == "aside" for outer in scope.above)
+    if scope.zone in ("plain", "intro", "features") and (scope.tag or (columns.named and not in_story)):
         scope.enter("rules", "the table's header")
     elif scope.zone in ("rules", "features") and not (
         columns.named or columns.outcome or scope.tag or scope.id
