@@ -3,7 +3,7 @@
 estates FOLDER...         runs `cobol rules` on each, and counts the statements that are not understood
 recall LIST.json FOLDER   the share of the listed lines on which a rule starts
 peer FOLDER PYTHON        CPU time against `cobol-parser`, installed for that interpreter
-scale                     CPU time and memory on generated programs of up to 80,000 lines
+scale                     CPU time and memory on generated programs of 10,000 and 40,000 lines
 """
 
 import argparse
@@ -104,7 +104,7 @@ def peer(args, scratch):
 
 def scale(args, scratch):
     for name, (opening, unit) in SHAPES.items():
-        for lines in (10_000, 20_000, 40_000, 80_000):
+        for lines in (10_000, 40_000):
             text = HEAD + opening + "".join(unit.format(n=n) for n in range(lines // unit.count("\n")))
             (scratch / "LARGE.cbl").write_text(text)
             seconds, megabytes = lift(scratch / "LARGE.cbl", scratch / "out")

@@ -169,7 +169,6 @@ def test_a_named_copybook_folder_wins_and_a_copy_never_leaves_the_project(folder
         (["NONE.cbl"], "NONE.cbl: there is no such file"),
         (["copy/CUSTREC.cpy"], "not a COBOL program"),
         (["copy"], "no file that ends in .cbl"),
-        (["BILLING.cbl", "--copybook-dir", "nowhere"], "nowhere: there is no such folder"),
         (["BILLING.cbl", "--glossary", "bad.yaml"], "bad.yaml:2: "),
         ([".", "--profile", "glossary.yaml"], "a profile describes one program"),
     ],
@@ -177,6 +176,12 @@ def test_a_named_copybook_folder_wins_and_a_copy_never_leaves_the_project(folder
 def test_bad_input_is_named(folder, args, says):
     run = folder.write({"bad.yaml": "terms:\n  A: {displayname: x}\n"}).run("cobol", "rules", *args)
     assert run.code == 2 and says in run.err and "fix:" in run.err
+
+
+def test_missing_helpers_are_logged_and_stop_nothing(folder):
+    run = folder.run("cobol", "rules", "BILLING.cbl", "--copybook-dir", "nowhere", "--glossary", "none.yaml")
+    assert run.code == 0 and "nowhere: warning" in run.err and "none.yaml: warning" in run.err
+    assert load(folder)["warnings"] == ["W-NO-GLOSSARY"]
 
 
 def test_a_style_profile_is_recorded(folder):

@@ -203,6 +203,12 @@ def test_gaps_warn_and_what_is_not_cobol_blocks(billing):
     assert (run.verdict, run.found) == ("BLOCKED", ["unreadable"])
 
 
+def test_the_review_page_is_not_read_back_as_requirements(billing):
+    before = catalog(billing)
+    billing.run("cobol", "rules", PROGRAM)
+    assert catalog(billing) == before and billing.check().verdict == "APPROVED"
+
+
 def test_a_deleted_program_is_one_finding(billing):
     billing.commit({"src/OTHER.cbl": source("ADD 1 TO A.")})
     (finding,) = drift(billing, {PROGRAM: None})

@@ -53,8 +53,8 @@ class _Side:
     def quote(self, at: int, note: str) -> list[Evidence]:
         rule = self.rules[at]
         if not rule.member:
-            return [Evidence(self.path, rule.line, rule.quote, note=note)]
-        copied = Evidence(self.file(rule.member), rule.member_line, rule.quote, note=note)
+            return [Evidence(self.path, rule.line, rule.quote, note and rule.quote, note)]
+        copied = Evidence(self.file(rule.member), rule.member_line, rule.quote, note and rule.quote, note)
         return [copied, Evidence(self.path, rule.line, f"COPY {rule.member}", note="copied here")]
 
     def file(self, member: str) -> str:
@@ -112,10 +112,6 @@ def _finding(old: _Side, new: _Side, edit: Edit, tests: Sequence[str]) -> Findin
     name = side.name(at)
     before = None if edit.old is None else old.rules[edit.old]
     after = None if edit.new is None else new.rules[edit.new]
-    sides = [("Before", before, after), ("After", after, before)]
-    words = [f"{label}: {_describe(rule, other)}" for label, rule, other in sides if rule]
-    if len(words) == 2 and words[0].partition(": ")[2] == words[1].partition(": ")[2]:
-        words = [f"It says: {words[0].partition(': ')[2]}"]
     others = [new.name(follower) for follower in edit.followers[:_SHOWN]]
     more = f" and {len(edit.followers) - _SHOWN} more" if len(edit.followers) > _SHOWN else ""
     also = [f"It also affects {', '.join(others)}{more}."] if others else []
@@ -125,7 +121,7 @@ def _finding(old: _Side, new: _Side, edit: Edit, tests: Sequence[str]) -> Findin
     return found(
         "drift",
         "review",
-        " ".join([f"{name} {_HAPPENED[edit.kind]}.", *words, *also]),
+        " ".join([f"{name} {_HAPPENED[edit.kind]}.", *_before_and_after(before, after), *also]),
         rule=name,
         evidence=_evidence(old, new, edit),
         fix=f"{test} to prove the new logic. If it needs no test, {accept}."
@@ -137,10 +133,19 @@ def _finding(old: _Side, new: _Side, edit: Edit, tests: Sequence[str]) -> Findin
     )
 
 
-def _describe(rule: Logic, other: Logic | None) -> str:
-    """Its sentence, and whatever else differs from the other side but is not in that sentence."""
-    if other is None:
-        return rule.statement
+def _before_and_after(before: Logic | None, after: Logic | None) -> list[str]:
+    if not (before and after):
+        return [
+            f"{label}: {rule.statement}" for label, rule in (("Before", before), ("After", after)) if rule
+        ]
+    sides = ("Before", before, _differences(before, after)), ("After", after, _differences(after, before))
+    if before.statement != after.statement:
+        return [f"{label}: {rule.statement[:-1]}{more and f' ({more})'}." for label, rule, more in sides]
+    return [*(f"{label}: {more}." for label, _, more in sides if more), f"The rule: {after.statement}"]
+
+
+def _differences(rule: Logic, other: Logic) -> str:
+    """What differs from the other side, and is not in the rule's sentence."""
     theirs = {logic for _, logic in other.steps} | {basis.logic for basis in other.bases}
     extra = [
         words
@@ -155,7 +160,7 @@ def _describe(rule: Logic, other: Logic | None) -> str:
     if rule.mark.core != other.mark.core and rule.statement == other.statement:
         extra.append(f"the code is `{rule.quote}`")
     more = [f"{len(extra) - _SHOWN} more differences"] if len(extra) > _SHOWN else []
-    return f"{rule.statement[:-1]} ({'; '.join(extra[:_SHOWN] + more)})." if extra else rule.statement
+    return "; ".join(extra[:_SHOWN] + more)
 
 
 def _evidence(old: _Side, new: _Side, edit: Edit) -> list[Evidence]:
@@ -172,7 +177,7 @@ def _evidence(old: _Side, new: _Side, edit: Edit) -> list[Evidence]:
         known = {basis.logic for basis in before.bases}
         changed = [basis for basis in after.bases if basis.logic not in known][:_SHOWN]
         evidence += [
-            Evidence(new.file(each.member), each.line, each.quote, note="it rests on this")
+            Evidence(new.file(each.member), each.line, each.quote, each.quote, "it rests on this")
             for each in changed
         ]
     return evidence

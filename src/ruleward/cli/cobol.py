@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ruleward.cli.cobol_work import Task, work
 from ruleward.model.errors import CannotCheck, Unreadable
@@ -48,18 +48,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    programs = locate(args.programs, args.copybook_dir)
+    copybook_dirs = [each for each in args.copybook_dir if _present(each, "copybook folder", os.path.isdir)]
+    programs = locate(args.programs, copybook_dirs)
     alone = len(programs) == 1 and programs[0].named
     if args.profile and not alone:
         raise CannotCheck(
             "a profile describes one program", "Name one program, or leave out --profile.", args.profile
         )
-    style = bool(args.style_profile) and os.path.isfile(args.style_profile)
-    if args.style_profile and not style:
-        print(printable(f"{args.style_profile}: no such style profile; going on without it"), file=sys.stderr)
-    glossaries = {
-        path: _glossary(path) for path in {args.glossary or each.glossary for each in programs} if path
-    }
+    style = _present(args.style_profile, "style profile", os.path.isfile)
+    named = sorted({args.glossary or each.glossary for each in programs})
+    glossaries = {path: _glossary(path) for path in named if _present(path, "glossary", os.path.exists)}
     folders = [args.out] if alone else [os.path.join(args.out, name) for name in _folder_names(programs)]
     tasks = [
         Task(
@@ -88,6 +86,13 @@ def run(args: argparse.Namespace) -> int:
             "it holds no COBOL program", "Give a program, or a folder with one.", args.programs[0]
         )
     return 0
+
+
+def _present(path: str | None, what: str, exists: Callable[[str], bool]) -> bool:
+    """An optional input that is missing makes the rules poorer, and stops nothing."""
+    if path and not exists(path):
+        print(printable(f"{path}: warning: there is no such {what}; going on without it"), file=sys.stderr)
+    return bool(path and exists(path))
 
 
 def _glossary(path: str) -> dict[str, str]:

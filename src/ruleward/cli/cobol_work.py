@@ -137,12 +137,7 @@ def _rule_files(program: Program, origin: Origin, task: Task, given: Ranges | No
     ranges = {each.name: [(each.line, each.end_line)] for each in program.paragraphs}
     if given is not None:
         # Another analyser knows no paragraph without a header, nor one that a copybook brings.
-        copied = {copy.line for copy in program.copies}
-        ours = (
-            each.name
-            for each in program.paragraphs
-            if each.implicit or each.line in copied or " " in each.name
-        )
+        ours = (each.name for each in program.paragraphs if each.implicit or each.member or " " in each.name)
         ranges = {name: ranges[name] for name in ours} | given
         origin = origin._replace(profile_path=shown(os.path.abspath(task.profile or "")))
     document = rules_document(program, origin)

@@ -66,6 +66,7 @@ class Paragraph(NamedTuple):
     depth: int
     reachable: bool
     implicit: bool  # it has no header: the statements that open a division
+    member: str  # the copybook that holds its header; "" for the program
 
 
 class Jump(NamedTuple):

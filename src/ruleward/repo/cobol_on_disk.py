@@ -1,7 +1,7 @@
 """COBOL programs named on the command line, with the copybooks, settings and pins of the project around them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ruleward.model.cobol_logic import PROGRAM_ENDINGS
@@ -39,9 +39,6 @@ class Located(NamedTuple):
 
 
 def locate(paths: Sequence[str], copybook_dirs: Sequence[str]) -> list[Located]:
-    for folder in copybook_dirs:
-        if not os.path.isdir(folder):
-            raise CannotCheck("there is no such folder", "Check the path after --copybook-dir.", folder)
     located: dict[str, Located] = {}
     projects: dict[tuple[Home, str], tuple[Library, dict[str, list[Pin]]]] = {}
     for given in paths:
@@ -58,7 +55,10 @@ def locate(paths: Sequence[str], copybook_dirs: Sequence[str]) -> list[Located]:
             if not named and (matches(home.relative(file), home.settings.exclude) or not home.holds(file)):
                 continue
             if (home, start) not in projects:
-                projects[home, start] = _library(home, start, copybook_dirs), _pins(home)
+                projects[home, start] = (
+                    _library(home, _around(home, start, not named), copybook_dirs),
+                    _pins(home),
+                )
             library, pins = projects[home, start]
             glossary = home.settings.cobol.glossary and home.locate(home.settings.cobol.glossary)
             located[file] = Located(file, named, library, glossary, tuple(pins.get(home.relative(file), ())))
@@ -81,13 +81,11 @@ def read_copybooks(data: bytes, program: str, library: Library) -> dict[str, tup
     return closure(copy_names(data), find, names_in)
 
 
-def _library(home: Home, start: str, copybook_dirs: Sequence[str]) -> Library:
+def _library(home: Home, around: Sequence[str], copybook_dirs: Sequence[str]) -> Library:
     configured = [os.path.join(home.root, folder) for folder in home.settings.cobol.copybook_dirs]
     folders = tuple(_slashed(os.path.abspath(folder)) for folder in (*copybook_dirs, *configured))
     files = set(find_files(copybook_dirs, ""))
-    nearby = find_files(
-        [folder for folder in (*_around(home, start), *configured) if os.path.isdir(folder)], ""
-    )
+    nearby = find_files([*around, *filter(os.path.isdir, configured)], "")
     files.update(
         file
         for file in nearby
@@ -99,13 +97,18 @@ def _library(home: Home, start: str, copybook_dirs: Sequence[str]) -> Library:
     return Library(members, folders)
 
 
-def _around(home: Home, start: str) -> list[str]:
-    """The whole project; without one, the program's own folder and the copybook folders beside it."""
+def _around(home: Home, start: str, whole: bool) -> list[str]:
+    """The whole project. Without one: what was named, and the copybook folders in it and beside it."""
     if home.settings.path or os.path.lexists(os.path.join(home.root, ".git")):
-        return [home.root, start]
-    parent = os.path.dirname(start)
-    beside = os.listdir(parent) if os.access(parent, os.R_OK) else []
-    return [start, *(os.path.join(parent, name) for name in beside if is_copybook_folder(name))]
+        return [home.root, *([start] if whole else _entries(start, os.path.isfile))]
+    near = _entries(start, os.path.isdir) + _entries(os.path.dirname(start), os.path.isdir)
+    books = [folder for folder in near if is_copybook_folder(os.path.basename(folder))]
+    return books + ([start] if whole else _entries(start, os.path.isfile))
+
+
+def _entries(folder: str, wanted: Callable[[str], bool]) -> list[str]:
+    names = os.listdir(folder) if os.access(folder, os.R_OK) else []
+    return list(filter(wanted, (os.path.join(folder, name) for name in names)))
 
 
 def _pins(home: Home) -> dict[str, list[Pin]]:

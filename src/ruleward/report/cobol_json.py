@@ -187,8 +187,10 @@ def _data(program: Program, origin: Origin) -> Document:
 
 
 def _procedure(program: Program) -> Document:
-    performs = [edge for edge in program.performs if edge.target != "<inline>"]
-    fan_in, fan_out = Counter(edge.target for edge in performs), Counter(edge.source for edge in performs)
+    # To perform a section is to enter its first paragraph.
+    entries = {each.section: each.name for each in reversed(program.paragraphs)}
+    fan_in = Counter(entries.get(edge.target, edge.target) for edge in program.performs)
+    fan_out = Counter(edge.source for edge in program.performs)
     return {
         "paragraphs": [
             {
@@ -202,6 +204,7 @@ def _procedure(program: Program) -> Document:
                 "maxNestingDepth": each.depth,
                 "reachable": each.reachable,
                 "implicit": each.implicit,
+                "copybook": each.member or None,
             }
             for each in program.paragraphs
         ],

@@ -142,8 +142,9 @@ class Imperatives:
         edges = self.out.edges[self.block]
         edges.performs.append(span)
         edges.always_performs += [span] * always
-        within = self.names[span[0] : max(span) + 1]
-        return [name for name in within if name][: None if last else 1]
+        if last is None:
+            return [self.names[span[0]] or first[0]]
+        return [name for name in self.names[span[0] : max(span) + 1] if name]
 
     def _go(self, source: int, label: control.Label, line: int) -> None:
         target = self.labels.find(label, self.block)

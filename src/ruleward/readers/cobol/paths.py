@@ -8,6 +8,7 @@ from ruleward.readers.cobol.data import Item
 from ruleward.readers.cobol.predicates import Predicate, Text, Wording, atom, join, join_words, negate
 
 _LONGEST = 1200  # past this a condition is named, or deep nesting would take quadratic time and space
+_MUCH = 4_000_000  # characters
 _SPOKEN = 6
 _ITEMS = 40
 
@@ -32,6 +33,7 @@ class Paths:
 
     def __init__(self) -> None:
         self.named: dict[str, str] = {}
+        self._repeated = 0
 
     def extend(
         self, path: Path, test: Predicate, head: str, priority: int | None = None, said: bool = True
@@ -62,11 +64,12 @@ class Paths:
         )
 
     def _and(self, outer: Text, inner: Text) -> Text:
+        # A program that has already repeated a great deal names its conditions sooner.
+        longest = _LONGEST if self._repeated < _MUCH else _LONGEST // 4
+        parts = [Text(self._name(part.text)) if len(part.text) > longest else part for part in (outer, inner)]
         if not outer.text:
-            return inner if len(inner.text) <= _LONGEST else Text(self._name(inner.text))
-        parts = [
-            Text(self._name(part.text)) if len(part.text) > _LONGEST else part for part in (outer, inner)
-        ]
+            return parts[1]
+        self._repeated += len(parts[0].text)
         return Text(
             " && ".join(f"({part.text})" if part.joiner == "||" else part.text for part in parts), "&&"
         )

@@ -31,6 +31,7 @@ _STATES = words("""
     missing negative new numeric off ok okay on open overdrawn overdue paid pending positive present ready set
     successful unknown valid zero
 """)
+_MISHAPS = words("error failure mismatch warning")
 _LINKING = {"is": "is not", "are": "are not", "was": "was not", "has": "does not have", "can": "cannot"}
 _END_OF_FILE = re.compile(r"\b(?:eof|end of file)\b")
 _REPEAT = re.compile(r"(.)\((\d{1,4})\)")
@@ -54,9 +55,12 @@ def sentence(text: str) -> str:
 @lru_cache(maxsize=1024)
 def meaning(name: str, display: str | None) -> tuple[str, str]:
     """What an 88-level says when it holds and when it does not, from its display name or its own."""
-    parts = display.split() if display and display.strip() else _plain(name)
+    parts = display.split() if display else _plain(name)
     lower = [part.lower() for part in parts]
     text = " ".join(parts)
+    if display and not _LINKING.keys() & lower:  # a display name is kept whole
+        verb = ("is reached", "is not reached") if _END_OF_FILE.fullmatch(text.lower()) else None
+        return (f"{text} {verb[0]}", f"{text} {verb[1]}") if verb else _applies(text)
     if _END_OF_FILE.search(text.lower()) and not _LINKING.keys() & lower:
         what = " ".join(
             word for word in _END_OF_FILE.sub("", text.lower()).split() if word not in ("not", "no")
@@ -72,7 +76,9 @@ def meaning(name: str, display: str | None) -> tuple[str, str]:
     stem = " ".join(parts[: -1 - negated])
     if stem and lower[0] not in ("no", "not", "is") and (lower[-1] in _STATES or lower[-1].endswith("ed")):
         return _either(f"{stem} is {parts[-1]}", f"{stem} is not {parts[-1]}", negated)
-    return f'"{text}" applies', f'"{text}" does not apply'
+    if lower[-1] in _MISHAPS and not {"no", "not"} & {*lower}:
+        return f"there is {'an' if text[0] in 'aeiou' else 'a'} {text}", f"there is no {text}"
+    return _applies(text)
 
 
 def expanded(picture: str) -> str:
@@ -94,6 +100,10 @@ def _plain(name: str) -> list[str]:
     while len(parts) > 1 and parts[0] in _PREFIXES:
         del parts[0]
     return " ".join(_ABBREVIATIONS.get(part, part) for part in parts).split() or [name]
+
+
+def _applies(text: str) -> tuple[str, str]:
+    return f'"{text}" applies', f'"{text}" does not apply'
 
 
 def _either(yes: str, no: str, negated: bool) -> tuple[str, str]:

@@ -76,7 +76,14 @@ def _paragraph(parsed: Parsed, at: int) -> Paragraph:
     end_line = _end_line(parsed, "", parsed.places[max(first, block.last)].line)
     depth = parsed.found.depths[at]
     return Paragraph(
-        parsed.names[at], block.section, line, end_line, depth, at in parsed.reached, not block.name
+        parsed.names[at],
+        block.section,
+        line,
+        end_line,
+        depth,
+        at in parsed.reached,
+        not block.name,
+        parsed.places[first].member,
     )
 
 
