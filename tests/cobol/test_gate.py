@@ -109,6 +109,12 @@ def test_moving_logic_is_drift(billing, first, second, says):
     assert says in drift(billing, {PROGRAM: text})[0]["finding"]
 
 
+def test_editing_one_of_two_like_statements_names_that_one(repo):
+    repo.commit({PROGRAM: source("ADD 1 TO A.\nADD 1 TO A.")})
+    (finding,) = drift(repo, {PROGRAM: source("ADD 2 TO A.\nADD 1 TO A.")})
+    assert finding["rule"] == "BR-MAIN-001"
+
+
 def test_a_lost_end_if_is_drift(billing):
     findings = drift(billing, {PROGRAM: (f"END-IF{NEXT}EVALUATE", "EVALUATE")})
     assert any("After: When plan is pro, DUE is decreased by REBATE" in each["finding"] for each in findings)

@@ -14,6 +14,7 @@ class Known(NamedTuple):
     stem: str
     mark: Mark
     text: str
+    id: str
 
 
 _Key = Callable[[Known], Hashable]
@@ -34,7 +35,7 @@ _ALIKE: _Key = lambda k: (k.stem, k.mark.about[:1], k.mark.path)  # noqa: E731
 
 
 def known(rule: Logic) -> Known:
-    return Known(id_stem(rule.id), rule.mark, " ".join(rule.statement.split()))
+    return Known(id_stem(rule.id), rule.mark, " ".join(rule.statement.split()), rule.id)
 
 
 def pair(old: Sequence[Known], new: Sequence[Known], exact: bool = False) -> dict[int, int]:
@@ -65,7 +66,7 @@ def assign_ids(rules: Sequence[Logic], locked: Sequence[Pin], carried: Sequence[
     ):
         if pins:
             free = [at for at in range(len(rules)) if at not in ids]
-            old = [Known(id_stem(pin.id), Mark.of(pin.meaning), pin.text) for pin in pins]
+            old = [Known(id_stem(pin.id), Mark.of(pin.meaning), pin.text, pin.id) for pin in pins]
             matched = pair(old, [known(rules[at]) for at in free], exact=pins[0].retired)
             ids.update((free[new], pins[index].id) for new, index in matched.items())
     reserved = in_lock | {pin.id for pin in carried}
@@ -96,7 +97,12 @@ def _closest(old: Sequence[Known], new: Sequence[Known], olds: list[int], news: 
     if len(olds) == len(news) == 1 or len(olds) * len(news) > _WORTH_COMPARING:
         return dict(zip(news, olds, strict=False))
     pairs: dict[int, int] = {}
-    for _, before, after in sorted((-_likeness(old[o], new[n]), o, n) for o in olds for n in news):
+    # Twins pair in order. If one of them was edited, the one that kept its place is the one that was not.
+    uneven = len(olds) != len(news)
+    ranked = (
+        (-_likeness(old[o], new[n]), uneven and old[o].id != new[n].id, o, n) for o in olds for n in news
+    )
+    for *_, before, after in sorted(ranked):
         if after not in pairs and before not in pairs.values():
             pairs[after] = before
     return pairs
