@@ -14,6 +14,7 @@ MODULES = Table("code-module", str)  # by the last part of the name that imports
 SCAN = Reader("readers.code.scan:scan_code", Scan)
 
 _READER = Reader("readers.code.reader:read_code", CodeFile)
+_OUTLINE = Reader("readers.code.reader:read_outline", CodeFile)
 _STANDS_FOR_FOLDER = ("__init__", "index")
 _MOST_CANDIDATES = 40
 
@@ -33,6 +34,11 @@ def code_job(source: Source) -> Job[CodeFile]:
 def code_of(view: View, source: Source) -> CodeFile:
     """Raises `Refused` for a file that cannot be read."""
     return view.read(code_job(source))
+
+
+def outline_job(source: Source, *claimed: str) -> Job[CodeFile]:
+    """Quicker than `code_job`, where enums and reason codes are not needed."""
+    return _OUTLINE.on(source, code_language(source.path) or "", *claimed)
 
 
 def find_symbol(code: CodeFile, name: str) -> Symbol | None:
@@ -87,7 +93,7 @@ def definition(view: View, reader: Source, reference: Reference) -> tuple[Source
         try:
             if source is None or source == reader or reference.name not in view.text(source):
                 continue
-            code = code_of(view, source)
+            code = view.read(outline_job(source))
         except Refused:
             continue
         for symbol in code.symbols:

@@ -7,16 +7,16 @@ from ruleward.catalog.code import (
     CODE_CLAIMS,
     SCAN,
     Reference,
-    code_job,
-    code_of,
     definition,
     is_named,
     may_mean,
+    outline_job,
     references,
 )
 from ruleward.catalog.links import cited_rules, rules_named
 from ruleward.catalog.names import FAMILIES
 from ruleward.catalog.resolve import named
+from ruleward.catalog.ruled import RULED
 from ruleward.catalog.view import Row, Table, View, files_of, scoped
 from ruleward.model.code import WHOLE_FILE, CodeFile, Note, Spot, Symbol
 from ruleward.model.ids import id_key
@@ -45,8 +45,6 @@ class Reading(NamedTuple):
 CLAIMS = Table("claim", Claim)  # by the path of the code
 READINGS = Table("claimed-read", Reading)  # by the constant's own name
 
-_STATING = Table("scope-stating", bool)  # by scope, once for each rule source
-_RULED = Table("scope-ruled", bool)  # by scope, once
 _CITING = Table("code-citing", bool)  # by path
 _CODE = files_of("code")
 _LONGEST_CHAIN = 8  # of constants that are worked out from one another
@@ -63,17 +61,8 @@ def claims_on(view: View, spot: Spot) -> list[Claim]:
     return claims
 
 
-def note_rules(view: View, path: str) -> Iterator[Row]:
-    yield _STATING.row(view.layout.scope_of(path), True)
-
-
-def note_scope(view: View, scope: str) -> Iterator[Row]:
-    """One row however many rule sources there are, so that adding one has no code read again."""
-    yield _RULED.row(scope, True)
-
-
 def scan_jobs(view: View, path: str) -> list[Job[Any]]:
-    return [SCAN.on(source) for source in view.get(_CODE, path) if view.get(_RULED, source.scope)]
+    return [SCAN.on(source) for source in view.get(_CODE, path) if view.get(RULED, source.scope)]
 
 
 def sift(view: View, path: str) -> Iterator[Row]:
@@ -87,14 +76,15 @@ def sift(view: View, path: str) -> Iterator[Row]:
             yield _CITING.row(path, True)
 
 
-def code_jobs(view: View, path: str) -> list[Job[Any]]:
-    return [code_job(source) for source in view.get(_CODE, path)]
+def code_jobs(view: View, path: str) -> list[Job[CodeFile]]:
+    claimed = sorted({made.symbol for made in view.get(CODE_CLAIMS, path)})
+    return [outline_job(source, *claimed) for source in view.get(_CODE, path)]
 
 
 def claim(view: View, path: str) -> Iterator[Row]:
-    for source in view.get(_CODE, path):
+    for job in code_jobs(view, path):
         try:
-            code = code_of(view, source)
+            source, code = job.source, view.read(job)
         except Refused:  # code is no rule source, so this blocks nothing until the file is changed
             continue
         for made in dict.fromkeys([*_by_notes(view, source, code), *_by_semantics(view, source, code)]):

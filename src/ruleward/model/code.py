@@ -38,7 +38,7 @@ class Symbol(NamedTuple):
     ]  # the last is code outside them
     line: int  # of its first decorator or annotation
     end_line: int
-    reads: tuple[str, ...] = ()  # the names, other than locals, that it reads or calls: "limits.MAX"
+    reads: tuple[str, ...] = ()  # of constants and claimed code, the names other than locals: "limits.MAX"
     value: str = ""  # the form of a constant's value, where that is a literal
 
 

@@ -1,16 +1,24 @@
 """Application code: rules claim it, and a change to its logic is drift or a hidden rule."""
 
 from ruleward.catalog.engine import Phase, Stage
-from ruleward.model.code import code_language
+from ruleward.model.settings import Settings
 from ruleward.pipeline.plan import ChangeCheck, Kind
 
 _BUILT = (".min.js", ".bundle.js", ".d.ts", ".pb.go", "_pb2.py", ".designer.cs", ".g.cs", "modelsnapshot.cs")
 
-KINDS = (Kind("code", lambda path, _: bool(code_language(path)) and not path.lower().endswith(_BUILT)),)
+
+def _is_code(path: str, settings: Settings) -> bool:
+    from ruleward.model.code import code_language
+
+    return code_language(path) is not None and not path.lower().endswith(_BUILT)
+
+
+KINDS = (Kind("code", _is_code),)
 STAGES = (
     Stage("catalog.code:index", over=("code",), phase=Phase.INDEX),
-    Stage("catalog.code_claims:note_rules", over=("stated",), phase=Phase.LINK),
-    Stage("catalog.code_claims:note_scope", over=("scope-stating",), phase=Phase.LINK),
+    Stage("catalog.fixtures:index", over=("test",), phase=Phase.INDEX),
+    Stage("catalog.ruled:note_rules", over=("stated",), phase=Phase.LINK),
+    Stage("catalog.ruled:note_scope", over=("scope-stating",), phase=Phase.LINK),
     Stage(
         "catalog.code_claims:sift", over=("code",), phase=Phase.LINK, ahead="catalog.code_claims:scan_jobs"
     ),
@@ -23,5 +31,5 @@ STAGES = (
 )
 CHANGE_CHECKS = (
     ChangeCheck("checks.drift:check", over=("code",)),
-    ChangeCheck("checks.hidden_rule:check", over=("code", "test")),
+    ChangeCheck("checks.hidden_rule:check", over=("code", "fixture")),
 )

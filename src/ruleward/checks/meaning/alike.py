@@ -34,6 +34,12 @@ def alike(old: Tree, new: Tree, moved: bool = False) -> bool:
     return all(alike(one, other, moved) for one, other in zip(old.kids, new.kids, strict=True))
 
 
+def adds_up(step: Tree, term: Tree) -> bool:
+    """`total += term` in a loop, for a `total` that the other side does without."""
+    rest = [kid for kid in step.kids if (kid.op, kid.value) != ("local", UNNAMED)]
+    return (step.op, step.value, len(step.kids), len(rest)) == ("bin", "+", 2, 1) and alike(rest[0], term)
+
+
 def closeness(old: Tree, new: Tree) -> float:
     """The share of names and literals that two trees have in common."""
     before, after = leaves(old), leaves(new)
@@ -76,7 +82,9 @@ def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
         return moved or (UNNAMED in (one.value, other.value) and words_of(one.quote) == words_of(other.quote))
     # A value that is now handed in, or fetched in another way.
     loose = moved or one.value == UNNAMED
-    return loose and (other.op in ("call", "index") or (other.op in _CHAINS and _share_a_word(one, other)))
+    return loose and (
+        other.op in ("call", "index", "inline", "cond") or (other.op in _CHAINS and _share_a_word(one, other))
+    )
 
 
 def _share_a_word(local: Tree, chain: Tree) -> bool:

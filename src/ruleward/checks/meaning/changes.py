@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ruleward.catalog.code import SCAN, code_of, definition, references
+from ruleward.catalog.code import SCAN, definition, outline_job, references
 from ruleward.catalog.code_claims import Claim, claims_on
 from ruleward.catalog.tables import RULES
 from ruleward.catalog.view import Change, View
@@ -42,9 +42,9 @@ def review(change: Change) -> Review:
 
 
 def claimed_differences(change: Change) -> tuple[list[Claimed], tuple[Unread, ...]]:
-    jobs = [_job(batch) for batch in _batches(_changed_code(change))]
-    change.head.facts.read_ahead(jobs)
-    comparisons = [_compared(change, batch) for batch in _batches(_changed_code(change))]
+    batches = _batches(_changed_code(change))
+    change.head.facts.read_ahead(map(_job, batches))
+    comparisons = [_compared(change, batch) for batch in batches]
     found = [
         Claimed(difference, _claims(change, difference), spot)
         for comparison in comparisons
@@ -130,7 +130,7 @@ def _is_same_value(change: Change, difference: Difference) -> bool:
 def _values(view: View, spot: Spot | None, name: str) -> Iterator[str]:
     source = view.source(spot.path) if spot else None
     if source and name.rpartition(".")[2][:1].isupper():
-        for reference in references(code_of(view, source), name):
+        for reference in references(view.read(outline_job(source)), name):
             if name.endswith(reference.name) and (found := definition(view, source, reference)):
                 yield found[2].value
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from ruleward.checks.meaning.alike import alike, closeness
+from ruleward.checks.meaning.alike import adds_up, alike, closeness
 from ruleward.checks.meaning.facts import Fact, last_of
 
 _MOST_COMPARED = 40_000  # pairs of facts
@@ -28,6 +28,8 @@ def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[t
 
     def same(was: Fact, now: Fact) -> bool:
         sorts_fit = was.sort == now.sort or {was.sort, now.sort} == {"test", "filter"}
+        if was.sort == now.sort == "formula" and (adds_up(was.tree, now.tree) or adds_up(now.tree, was.tree)):
+            return True
         return sorts_fit and _slots_fit(was, now, slots) and alike(was.tree, now.tree, moved)
 
     pairs = _take(before, after, lambda fact: (fact.sort, fact.slot, fact.tree.form, fact.source.quote))
@@ -36,19 +38,26 @@ def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[t
 
 
 def edits(before: list[Fact], after: list[Fact], kept: list[tuple[Fact, Fact]]) -> list[Edit]:
-    """Pairs what is left. A fact that is only said more or less often than before is no edit."""
-    found = [Edit(*pair) for pair in _take_best(before, after, _replaces)]
-    stayed = {(fact.sort, fact.slot, fact.tree.form) for pair in kept for fact in pair}
-    values = {(fact.sort, fact.tree.form) for pair in kept for fact in pair}
-    for facts, side in ((before, 0), (after, 1)):
+    """Pairs what is left."""
+    replaced = _take_best(before, after, _replaces)
+    stayed = {_said(fact) for pair in kept for fact in pair}
+    found = [Edit(*pair) for pair in replaced]
+    for side, facts in enumerate((before, after)):
+        # `a AND b` that became `a OR b` is one edit.
+        grown = [pair[1 - side].tree.form for pair in replaced if pair[side].sort == "filter"]
         for fact in facts:
-            repeated = (fact.sort, fact.slot, fact.tree.form) in stayed or (
-                fact.sort != "value" and (fact.sort, fact.tree.form) in values
-            )
-            if fact.sort in ("filter", "mark") or not repeated:
+            # A filter or a bound applies to one query or field. Anything else may be said once or twice.
+            is_repeat = fact.sort not in ("filter", "mark") and _said(fact) in stayed
+            if not is_repeat and not (
+                fact.sort == "filter" and any(fact.tree.form in form for form in grown)
+            ):
                 beside = _beside(fact, side, kept)
                 found.append(Edit(beside, fact) if side else Edit(fact, beside))
     return found
+
+
+def _said(fact: Fact) -> tuple[str, str, str]:
+    return fact.sort, fact.slot if fact.sort == "value" else "", fact.tree.form
 
 
 def _beside(fact: Fact, side: int, kept: Iterable[tuple[Fact, Fact]]) -> Fact | None:
@@ -77,13 +86,18 @@ def _last(slot: str) -> str:
 
 
 def _replaces(was: Fact, now: Fact) -> float:
-    near = 1 / (100 + abs(was.source.line - now.source.line))
+    """How likely one is to have taken the other's place; 0 if it cannot have."""
+    close = closeness(was.tree, now.tree) + 1 / (100 + abs(was.source.line - now.source.line))
     if {was.sort, now.sort} <= {"value", "formula"} and was.slot == now.slot and was.slot:
-        return 1 + closeness(was.tree, now.tree) + near
-    if was.sort != now.sort or was.sort in ("value", "call"):
+        return 1 + close
+    if was.sort != now.sort:
         return 0
-    close = closeness(was.tree, now.tree)
-    return close + near if close >= _CLOSE or (was.sort in ("exit", "mark") and was.kind == now.kind) else 0
+    if was.sort == "value":
+        return close * (was.kind == now.kind == "threshold" and was.source.line == now.source.line)
+    if was.sort == "call":
+        return close * (was.tree.last == now.tree.last)
+    is_sole = was.sort in ("exit", "mark") or was.kind == "permission"
+    return close * (close >= _CLOSE or (is_sole and was.kind == now.kind))
 
 
 def _take(before: list[Fact], after: list[Fact], key: Callable[[Fact], Hashable]) -> list[tuple[Fact, Fact]]:

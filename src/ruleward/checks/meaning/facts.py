@@ -37,6 +37,7 @@ _FILTER_MODES = {
     "wherenotnull": "not",
     "orwhere": "or",
 }
+_ACTS = words.EFFECTS | words.CHECKS
 _TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
 
 
@@ -73,6 +74,13 @@ def is_presence(tree: Tree) -> bool:
     return not asks(tree) and not (tree.op == "call" and any(map(is_fixed, tree.kids[1:])))
 
 
+def protects(tree: Tree, whole: Tree) -> bool:
+    """Whether a test only makes sure that the rest of its condition can be read: `a.b && a.b.c > 5`."""
+    subject = tree.kids[0] if tree.op == "bin" else tree
+    reads = (part.kids[0] for part in whole.walk() if part.op == "attr")
+    return is_presence(tree) and whole.value == "and" and any(owner.form == subject.form for owner in reads)
+
+
 def is_http(tree: Tree, slot: str = "") -> bool:
     """Whether a status is that of a response, rather than of anything in the business."""
     parts = list(tree.walk())
@@ -102,9 +110,13 @@ def refusal(value: Tree, source: Tree) -> Fact:
     while root.op == "call" and root.kids[0].op == "attr" and root.kids[0].kids[0].op == "call":
         root = root.kids[0].kids[0]
     given = [kid.kids[0] if kid.op == "kw" else kid for kid in root.kids[1:]]
-    codes = [*reason_codes(value), *(kid for kid in given if kid.op != "str" and is_fixed(kid))]
+    codes = [
+        *reason_codes(value),
+        *filter(is_fixed, [root]),
+        *(kid for kid in given if kid.op != "str" and is_fixed(kid)),
+    ]
     # `errors.New` and `fmt.Errorf` make no error in particular.
-    name = "error" if folded(root.last) in ("new", "errorf", "wrap", "wrapf") else root.last
+    name = "error" if folded(root.last) in ("new", "errorf", "wrap", "wrapf") or is_fixed(root) else root.last
     parts = [Tree("name", name), *sorted({code.form: code for code in codes}.values(), key=repr)]
     is_idle = value.op in ("local", "null") or terms(root.last) & {"unreachable", "implemented"}
     weight = Weight.CLAIMED if is_idle else Weight.SURE
@@ -125,7 +137,7 @@ def ending(branches: Sequence[Tree]) -> Ending:
 
 
 def acts(tree: Tree) -> bool:
-    return tree.op == "call" and tree.value != "new" and _verb(tree) in words.EFFECTS | words.CHECKS
+    return tree.op == "call" and tree.value != "new" and _verb(tree) in _ACTS
 
 
 def is_filter(tree: Tree) -> bool:
@@ -175,7 +187,9 @@ def of_sql(tree: Tree) -> Iterator[Fact]:
     (label, term), (sort, kind) = tree.kids, _SQL_KINDS[tree.value]
     for part in _conjuncts(term) if sort == "filter" else [term]:
         joins = label.value == "on" and part.value == "==" and not any(map(is_fixed, part.kids))
-        added = sort != "value" and (not joins or bool(terms(tree.quote) & words.TENANCY))
+        added = (sort != "value" or " SET DEFAULT " in tree.quote) and (
+            not joins or bool(terms(tree.quote) & words.TENANCY)
+        )
         counted = sort == "formula" and not terms(tree.quote) & words.BUSINESS
         weight = Weight.SURE if added and not counted else Weight.CHANGED
         kind = "status" if kind == "constant" and terms(label.value) & {"status", "state"} else kind
@@ -213,7 +227,7 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
     if _is_formula(tree):
         return [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
-    return list(_step(tree, is_statement)), slots
+    return [*_step(tree, is_statement), *_middleware(tree)], slots
 
 
 def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
@@ -354,8 +368,12 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
     owner = terms(tree.kids[0].kids[0].last) if tree.kids[0].op == "attr" else frozenset()
     bare = Tree("call", "", [Tree("name", tree.last), *filter(is_fixed, tree.kids[1:])])
     named = Tree("call", "", [Tree("name", tree.last)])
-    if verb in ("find", "count", "exists") and "by" in about and about & (_TELLING | {"and"}):
-        yield Fact("filter", "filter", "", named, tree, Weight.CHANGED)
+    if verb in ("find", "count", "exists") and "By" in tree.last and about & (_TELLING | {"and"}):
+        yield Fact(
+            "value", "filter", f"{verb}By/", Tree("bool", tree.last.partition("By")[2]), tree, Weight.CHANGED
+        )
+    elif folded(tree.last) in words.UNFILTERS:
+        yield Fact("filter", "filter", "", named, tree, Weight.SURE)
     elif about & words.PERMISSION and (verb in words.CHECKS or verb in ("has", "permit")):
         yield Fact("mark", "permission", "", bare, tree, Weight.SURE)
     elif is_statement and verb in words.CHECKS:
@@ -365,7 +383,14 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
     ):
         yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
     elif is_statement or acts(tree):
-        yield Fact("call", "guard", "", named, tree, Weight.CLAIMED)
+        yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
+
+
+def _middleware(route: Tree) -> Iterator[Fact]:
+    """`router.post("/pay", requireAuth, pay)`."""
+    for kid in route.kids[1:-1] if folded(route.last) in words.ROUTES else ():
+        if kid.op in ("name", "attr") and terms(kid.last) & words.PERMISSION and not is_fixed(kid):
+            yield Fact("mark", "permission", "", kid, kid, Weight.SURE)
 
 
 def _verb(call: Tree) -> str:
@@ -388,6 +413,8 @@ def _is_formula(tree: Tree, inner: bool = False) -> bool:
     if tree.op != "call":
         return tree.op == "bin" and tree.value in ARITHMETIC
     name = folded(tree.last)
+    if name == "sum" and any(part.op == "lambda" for part in tree.walk()):  # as a loop that adds up would be
+        return False
     if name in ("min", "max") and (inner or _is_bound(tree)):
         return False
     return name in words.MATHS and (len(tree.kids) > 1 or tree.kids[0].op == "attr")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ruleward.checks.meaning import facts
 from ruleward.checks.meaning.facts import Ending, Fact, Weight
-from ruleward.checks.meaning.idioms import is_boolean
+from ruleward.checks.meaning.idioms import asks, is_boolean
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
 from ruleward.readers.code.tree import FALSE, NOTHING, NULL, TRUE, Tree
 
@@ -199,18 +199,30 @@ class Flow:
                 gate = (circuit.both if tree.value == "and" else circuit.either)(gate, other)
             return gate
         if tree.op in ("cond", "inline"):
-            gate = NEVER
-            for path, value in self._branches(tree):
-                gate = circuit.either(gate, circuit.both(path, self._test(value, value, ends)))
-            return gate
+            return self._any_branch(tree, ends)
+        if tree.op == "bin" and [kid.op for kid in tree.kids] == ["inline", "null"] and tree.value == "==":
+            return circuit.negate(self._any_branch(tree.kids[0], ends))
         if searched := facts.searched(tree):
             self._note(searched[1])
             return self._test(searched[0], whole, ends)
-        self._note(facts.test(tree, whole, ends, self._filtering))
+        if not facts.protects(tree, whole):
+            self._note(facts.test(tree, whole, ends, self._filtering))
         self._step("test", tree, whole)
         for part in [tree] if facts.is_filter(tree) or tree.op == "sql" else facts.inside(tree):
             self._expression(part)
         return circuit.test(tree)
+
+    def _any_branch(self, tree: Tree, ends: Ending) -> int:
+        """Where a choice, or a function that was put in, gives something true."""
+        gate = NEVER
+        for path, value in self._branches(tree):
+            is_made = value.op in ("str", "text", "map") or (
+                value.op == "call" and value.last[:1].isupper() and not asks(value)
+            )
+            gate = self.circuit.either(
+                gate, path if is_made else self.circuit.both(path, self._test(value, value, ends))
+            )
+        return gate
 
     def _expression(self, tree: Tree, is_statement: bool = False) -> None:
         if tree.op == "inline" and is_statement:

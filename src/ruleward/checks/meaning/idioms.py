@@ -188,7 +188,7 @@ def _operator(tree: Tree, name: str, operands: list[Tree]) -> Tree | None:
     # `z.number().gt(0)` states a bound, and compares nothing yet.
     builds = operands[0].op == "call" and name in ("gt", "gte", "lt", "lte", "eq")
     is_static = len(tree.kids) == 3
-    if name not in _OPERATORS or builds or (is_static and _OPERATORS[name] != "=="):
+    if name not in _OPERATORS or builds or (is_static and _OPERATORS[name] in ("+", "-", "*", "/", "??")):
         return None
     return _bin(_OPERATORS[name], operands, tree)
 

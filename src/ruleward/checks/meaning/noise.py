@@ -7,6 +7,8 @@ from ruleward.checks.meaning.vocabulary import AUDIT, LOG_LEVELS, LOGGERS, PRINT
 from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import words_of
 
+_WRITERS = PRINTERS | LOG_LEVELS
+
 
 def without_logging(tree: Tree) -> Tree:
     quiet = _without(tree, _logs)
@@ -51,7 +53,7 @@ def _logs(tree: Tree) -> bool:
     if not AUDIT.isdisjoint(terms(" ".join(names))):
         return False
     first, *rest = words_of(names[0]) or ("",)
-    if names[0].lower() in PRINTERS | LOG_LEVELS or (first == "log" and rest[:1] not in (["in"], ["out"])):
+    if names[0].lower() in _WRITERS or (first == "log" and rest[:1] not in (["in"], ["out"])):
         return True
     owners = [name for name in names if name != names[0]]
     return not LOGGERS.isdisjoint(word.removesuffix("s") for name in owners for word in words_of(name)[-1:])

@@ -9,7 +9,7 @@ from ruleward.checks.meaning.flow import Flow, Step
 from ruleward.checks.meaning.idioms import is_fixed
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Diagrams, TooComplex
 from ruleward.checks.meaning.rewrite import UNNAMED
-from ruleward.checks.meaning.vocabulary import CHECKS
+from ruleward.checks.meaning.vocabulary import BUSINESS, CHECKS, terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, words_of
@@ -47,7 +47,7 @@ class _Routes:
         self._after = self._diagrams.build(new.circuit, lambda test: same.get(test.form, test.form))
         was = {test.form: test for test in old.circuit.tests.values()}
         now = {same.get(test.form, test.form): test for test in new.circuit.tests.values()}
-        self._unshared = was.keys() ^ now.keys()
+        self._shared, self._unshared = was.keys() & now.keys(), was.keys() ^ now.keys()
         self._possible = self._diagrams.possible({name: test for name, test in was.items() if name in now})
 
     def difference(self) -> Rerouted | None:
@@ -90,10 +90,11 @@ class _Routes:
                     )
 
     def _differ(self, before: int, after: int, matters: int) -> bool:
-        """A test that only one side has may go either way."""
-        cared = self._diagrams.both(self._possible, matters)
-        sides = (self._diagrams.both(side, cared) for side in (before, after))
-        return len({self._diagrams.whatever(side, self._unshared) for side in sides}) > 1
+        """Whether they do however the tests come out that only one side has."""
+        diagrams = self._diagrams
+        apart = diagrams.choose(before, diagrams.choose(after, NEVER, ALWAYS), after)
+        apart = diagrams.both(apart, diagrams.both(self._possible, matters))
+        return apart != NEVER and diagrams.whatever(apart, self._shared) == ALWAYS
 
     def _outcomes(self, flow: Flow, built: list[int], name: Callable[[Step], str]) -> dict[str, _Outcome]:
         diagrams = self._diagrams
@@ -200,7 +201,7 @@ def _depend(first: Step, second: Step) -> bool:
         if (
             checks
             or first.value.last == second.value.last
-            or not (facts.acts(first.value) and facts.acts(second.value))
+            or not (_matters(first.value) and _matters(second.value))
         ):
             return False
     return any(
@@ -209,6 +210,10 @@ def _depend(first: Step, second: Step) -> bool:
         for written in _written(writer)
         for read in (*_paths(reader.value), *_written(reader))
     )
+
+
+def _matters(call: Tree) -> bool:
+    return facts.acts(call) or bool(terms(call.last) & BUSINESS)
 
 
 def _written(step: Step) -> list[Path]:

@@ -5,7 +5,7 @@ has is put in wherever it is used, which undoes extracting, inlining and renamin
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ruleward.checks.meaning.idioms import simplified
 from ruleward.checks.meaning.sides import Piece, Side
@@ -35,6 +35,7 @@ class Rewriter:
         """`other` is the unit on the other side. `borrowed` names functions to put in though both sides have them."""
         self.side, self.borrowed = side, borrowed
         self.shared = variables(other)
+        self.parameters_there = [kid.value for kid in other.kids if kid.op == "param"]
         self.named_there = {part.value for part in other.walk() if part.op in ("name", "attr")}
         self.inlined: list[Piece] = []
         self.budget = _LARGEST_UNIT
@@ -160,28 +161,26 @@ class _Scope:
     def _scoped(self, tree: Tree) -> Tree:
         """The variables of a loop or a lambda have no names worth comparing."""
         if tree is self._top and len(self._stack) == 1:
-            for kid in tree.kids:  # a new parameter stands for its default
-                new = (
-                    kid.op == "param"
-                    and kid.value not in self._rewriter.shared
-                    and self._assigned[kid.value] == 1
-                )
-                if new and kid.kids and kid.kids[-1].op in ("num", "str") and self._is_extra(tree):
-                    self.values[kid.value] = kid.kids[-1]
+            self.values.update(self._unshared_parameters([kid for kid in tree.kids if kid.op == "param"]))
             return self._rebuilt(tree, False)
         own = tree.kids[:1] if tree.op == "loop" else [kid for kid in tree.kids if kid.op == "param"]
-        names = {name: part for part in own for name in _bound(part)}
-        outer = {name: self.values.get(name) for name in names}
-        self.values.update({name: Tree("local", UNNAMED) for name in names})
+        names = [name for part in own for name in _bound(part)]
+        hidden = {name: self.values[name] for name in names if name in self.values}
+        self.values.update(dict.fromkeys(names, Tree("local", UNNAMED)))
         result = self._rebuilt(tree, False)
-        for name, value in outer.items():
-            self.values.pop(name, None)
-            self.values.update({name: value} if value else {})
+        self.values = {name: value for name, value in self.values.items() if name not in names} | hidden
         return result
 
-    def _is_extra(self, function: Tree) -> bool:
-        """Whether this side has more parameters than the other, rather than one renamed."""
-        return self._rewriter.shared <= variables(function)
+    def _unshared_parameters(self, parameters: Sequence[Tree]) -> Iterator[tuple[str, Tree]]:
+        """One that was renamed is known by its place, and one that was added stands for its default."""
+        there = self._rewriter.parameters_there
+        for at, kid in enumerate(parameters):
+            if self._is_shared(kid.value) or self._assigned[kid.value] != 1:
+                continue
+            if len(there) == len(parameters) and there[at] not in self._locals:
+                yield kid.value, Tree("local", f"#{at}")
+            elif len(there) < len(parameters) and kid.kids and kid.kids[-1].op in ("num", "str"):
+                yield kid.value, kid.kids[-1]
 
     def _constant(self, tree: Tree) -> Tree | None:
         owner = tree.kids[0] if tree.op == "attr" else None

@@ -102,6 +102,8 @@ FILTERS = _table(
     "filter exclude where andwhere orwhere wherein wherenotin wherenull wherenotnull wherenot filterby having q "
     "hasqueryfilter findby findoneby getobjector404"
 )
+UNFILTERS = _table("ignorequeryfilters unscoped withdeleted withtrashed")
+ROUTES = _table("get post put patch delete use all route handle handlefunc group")
 # Calls that take a predicate.
 SEARCHES = _table(
     "find some every any all anymatch allmatch nonematch first firstordefault singleordefault count"

@@ -4,7 +4,7 @@ from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact, Weight, is_http, is_presence, last_of
-from ruleward.checks.meaning.idioms import is_fixed
+from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind, Standing
@@ -19,6 +19,10 @@ def kind_of(edit: Edit) -> Kind:
     fact = edit.either
     if fact.sort == "value" and edit.before and edit.before.sort == "formula":
         return "formula"
+    if edit.before and edit.after and fact.sort in ("call", "value") and _is_rearranged(edit.before, fact):
+        return "order"
+    if fact.kind == "constant" and edit.before and edit.before.tree.op == fact.tree.op == "call":
+        return "permission" if terms(fact.tree.last) & words.PERMISSION else "formula"
     if fact.kind != "guard" or fact.sort == "call":
         return fact.kind
     about = terms(" ".join(name for side in edit if side for name in _names(side.tree)))
@@ -37,7 +41,9 @@ def member_kind(enum: str) -> Kind:
     about = terms(enum)
     if holds_reasons(enum) or "code" in about:
         return "reason-code"
-    return "permission" if about & {"role", "permission"} else "status"
+    return (
+        "permission" if about & {"role", "permission"} else "status" if about & words.STATUS else "constant"
+    )
 
 
 def standing_of(edit: Edit, piece: Piece) -> Standing | None:
@@ -48,6 +54,8 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
     about = terms(" ".join(f"{fact.slot} {_gist(fact)}" for fact in sides))
     if sides[0].sort == "value" and sides[-1].sort == "value":
         weight = _value_weight(sides, replaced, piece)
+    elif replaced and sides[0].sort == "call":  # other literals are facts of their own
+        weight = Weight.SURE if _is_rearranged(*sides) else None
     elif weight == Weight.CHANGED and replaced:
         weight = Weight.SURE
     if weight is None or (weight < Weight.SURE and about & words.TECHNICAL and not about & words.BUSINESS):
@@ -66,11 +74,14 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
     if folders & words.TESTING and piece.layer != "fixture":
         return "logic"
     business, technical = about & words.BUSINESS, about & words.TECHNICAL
+    technical -= {"db", "query", "table"} if fact and fact.sort == "filter" else set()
     if (fact and fact.in_sql) or (business and (len(technical) <= len(business) or about & _STRONG)):
         return "business"
     if piece.layer == "view" or folders & words.TOOLING:
         return "logic"
     around = terms(piece.unit.name)
+    if fact and fact.sort == "exit" and is_http(fact.tree, fact.source.quote):
+        return "decision"
     is_test = fact is None or fact.sort in ("test", "filter")
     if is_test and (around & words.BUSINESS or (fact and fact.refuses)):
         return "decision"
@@ -101,7 +112,12 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
     if about & words.WORDING and not about & (_STRONG - words.MONEY) and fact.tree.op != "num":
         return None
     if not replaced:
-        is_set = fact.tree.op in ("num", "name", "attr") and is_fixed(fact.tree) and not is_argument
+        is_set = (
+            fact.tree.op in ("num", "name", "attr")
+            and is_fixed(fact.tree)
+            and not is_argument
+            and fact.tree.value != "0"
+        )
         return Weight.SURE if fact.weight == Weight.SURE else Weight.CLAIMED if is_set else None
     changed = differences(was.tree, fact.tree)
     if fact.in_sql or all(is_fixed(side.tree) or side.tree.op == "list" for side in sides):
@@ -109,6 +125,8 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
         return _string_weight(was, fact, piece) if is_text else Weight.SURE
     if fact.slot == "loop":
         return Weight.SURE if closeness(was.tree, fact.tree) > 0.5 else None
+    if _is_rearranged(was, fact) or _asks_otherwise(was.tree, fact.tree):
+        return Weight.SURE
     if any(side.tree.op in ("call", "index", "other") for side in sides):
         return Weight.CLAIMED if any(is_fixed(side.tree) for side in sides) and not is_argument else None
     # The value now comes from somewhere else.
@@ -119,15 +137,35 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
     return None if is_argument else Weight.CLAIMED
 
 
+def _is_rearranged(was: Fact, fact: Fact) -> bool:
+    """The same calls and operands, one inside the other or side by side, in another order."""
+    before, after = (sorted((part.op, part.value) for part in side.tree.walk()) for side in (was, fact))
+    has_test = any(op in ("bin", "lambda", "cond", "kw") for op, _ in after)  # those are facts of their own
+    return was.tree.op == fact.tree.op == "call" and before == after and not has_test
+
+
+def _asks_otherwise(was: Tree, now: Tree) -> bool:
+    """`is_admin()` for `is_staff()`, or `tax(n)` for `discount(n)`; but not `get_tax(n)` for `load_tax(n)`."""
+    before, after = (terms(tree.last) & _STRONG for tree in (was, now))
+    both_ask = asks(was) and asks(now) and folded(was.last) != folded(now.last)
+    return both_ask or (was.op == now.op == "call" and bool(before and after) and before.isdisjoint(after))
+
+
 def _string_weight(was: Fact, fact: Fact, piece: Piece) -> Weight | None:
     is_defined = piece.unit.kind in ("constant", "field") and "/" not in fact.slot
-    is_code = is_shouted(was.tree.value) and is_shouted(fact.tree.value)
-    is_telling = (
-        fact.kind != "constant" or fact.slot == "return" or terms(last_of(fact.slot)) & words.BUSINESS
+    is_code = all(
+        is_shouted(side.tree.value) or side.tree.value.startswith(("^", "/^")) for side in (was, fact)
     )
-    return (
-        Weight.SURE if is_defined or is_code or is_telling else None if "/" in fact.slot else Weight.CLAIMED
-    )
+    is_answer = fact.slot == "return" and (not fact.tree.value.istitle() or terms(piece.unit.bare) & _STRONG)
+    if (
+        is_defined
+        or is_code
+        or is_answer
+        or fact.kind != "constant"
+        or terms(last_of(fact.slot)) & words.BUSINESS
+    ):
+        return Weight.SURE
+    return None if "/" in fact.slot or fact.slot == "return" else Weight.CLAIMED
 
 
 def _stands_alone(fact: Fact, about: frozenset[str]) -> bool:

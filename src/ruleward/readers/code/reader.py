@@ -5,7 +5,7 @@ from decimal import Decimal, DecimalException
 from functools import reduce
 
 from ruleward.model.code import CodeFile, Enumeration, Member, ReasonCode, Symbol
-from ruleward.readers.code.module import Unit, read_module
+from ruleward.readers.code.module import Module, Unit, read_module
 from ruleward.readers.code.reasons import code_of, reason_codes
 from ruleward.readers.code.tree import LITERALS, NOTHING, Tree, number
 
@@ -14,21 +14,19 @@ _ARITHMETIC = {"+": Decimal.__add__, "-": Decimal.__sub__, "*": Decimal.__mul__}
 
 def read_code(data: bytes, language: str) -> CodeFile:
     module = read_module(data, language)
-    units = [unit for unit in module.units if unit.name or unit.kind != "statement" or language != "sql"]
-    code = [] if language == "sql" else units
     reasons = [
         ReasonCode(code_of(found), found.line, unit.name)
-        for unit in code
+        for unit in (module.units if language != "sql" else ())
         for found in reason_codes(unit.tree)
     ]
-    return CodeFile(
-        symbols=tuple(_symbols(units, language)),
-        enums=tuple(_enums(units, language)),
-        reasons=tuple(reasons),
-        notes=module.notes(),
-        imports=module.imports,
-        broken_at=module.broken_at,
+    return _outline(module, language, ())._replace(
+        enums=tuple(_enums(module.units, language)), reasons=tuple(reasons)
     )
+
+
+def read_outline(data: bytes, language: str, *claimed: str) -> CodeFile:
+    """Without enums and reason codes, for which every body would be lowered. `claimed` names symbols."""
+    return _outline(read_module(data, language), language, claimed)
 
 
 def value_of(unit: Unit) -> Tree:
@@ -60,17 +58,26 @@ def computed(tree: Tree, known: Mapping[str, Tree]) -> Tree:
         return tree
 
 
-def _symbols(units: Sequence[Unit], language: str) -> Iterator[Symbol]:
+def _outline(module: Module, language: str, claimed: Sequence[str]) -> CodeFile:
+    notes = module.notes()
+    spans = {(note.first, note.last) for note in notes}
     known: dict[str, Tree] = {}
-    for unit in units:
-        if language == "sql":
-            yield Symbol(unit.name, "function", unit.line, unit.end_line)
-            continue
+    symbols = []
+    for unit in (unit for unit in module.units if unit.name or language != "sql"):
         value = computed(value_of(unit), known)
-        if value.op in LITERALS:
-            known[unit.bare] = value
-        form = value.form if value.op in LITERALS else ""
-        yield Symbol(unit.name, unit.kind, unit.line, unit.end_line, _reads(unit.tree), form)
+        known.update({unit.bare: value} if value.op in LITERALS else {})
+        is_named = any(not name or f".{name}." in f".{unit.name}." for name in claimed)
+        is_noted = any(first <= unit.line <= last for first, last in spans)
+        reads = (
+            _reads(unit.tree) if language != "sql" and (is_named or is_noted or value is not NOTHING) else ()
+        )
+        kind = "function" if language == "sql" else unit.kind
+        symbols.append(
+            Symbol(
+                unit.name, kind, unit.line, unit.end_line, reads, value.form if value.op in LITERALS else ""
+            )
+        )
+    return CodeFile(tuple(symbols), notes=notes, imports=module.imports, broken_at=module.broken_at)
 
 
 def _reads(tree: Tree) -> tuple[str, ...]:

@@ -123,23 +123,26 @@ class _Query:
 
     def _values(self, word: str, at: int) -> Iterator[Tree]:
         items = list(_split(self._clause(at + 1, _AFTER_DEFAULT if word == "default" else frozenset()), ","))
-        if word in ("limit", "top", "default") and items and items[0][0].text != "null":
-            column = self._column(at) if word == "default" else word
-            yield self._decision(
+        if word == "values":
+            cells = [cell for row in items for cell in _split(row[1:-1], ",")]
+            yield from (self._plain("constant", word, cell) for cell in cells if cell[-1].kind == "number")
+        elif word not in ("limit", "top", "default"):
+            yield from (tree for item in items for tree in self._value(word, item))
+        elif items and items[0][0].text != "null":
+            label = self._column(at) if word == "default" else word
+            tree = self._decision(
                 "default" if word == "default" else "threshold",
-                column,
+                label,
                 items[0][: 1 if word == "top" else None],
             )
-        elif word == "values":
-            rows = [cell for row in items for cell in _split(row[1:-1], ",")]
-            yield from (self._plain("constant", "", cell) for cell in rows if cell[-1].kind == "number")
-        elif word not in ("limit", "top", "default"):
-            for item in items:
-                yield from self._value(word, item)
+            head = (
+                [label] * (word == "default") + ["SET"] * (self.tokens[at - 1].text == "set") + [word.upper()]
+            )
+            yield tree.placed(Span(tree.line, " ".join([*head, tree.quote])))
 
     def _value(self, word: str, item: list[Token]) -> Iterator[Tree]:
         """A column that is computed, or set to a literal."""
-        label = ""
+        label, source = "", self._span(item)
         equals = next((at for at, token in enumerate(item) if token.text == "="), 0)
         if word == "set" and equals:
             label, item = item[equals - 1].text, item[equals + 1 :]
@@ -151,9 +154,9 @@ class _Query:
             if token.text != "*" or len(item) > 4 or "(" not in item[1].text
         }
         if item and (signs & {"+", "-", "*", "/", "%"} or item[0].text in _AGGREGATES):
-            yield self._decision("formula", label, item)
+            yield self._decision("formula", label, item).placed(source)
         elif word != "select" and item and len(item) < 3 and item[-1].kind in ("number", "string"):
-            yield self._decision("constant", label or word, item)
+            yield self._decision("constant", label or word, item).placed(source)
 
     def _shape(self, words: list[str], at: int) -> Iterator[Tree]:
         """What narrows a result without a predicate: a join, a unique key, an enum, the first of an order."""

@@ -1,0 +1,149 @@
+"""Measures `ruleward review`.
+
+commits CLONES   how many of the labelled commits it flags; CLONES holds a clone of each repository, as owner/name
+speed            CPU time on a ten-file diff, against a warm check with one document staged
+"""
+
+import argparse
+import csv
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import twins
+
+LABELS = Path(__file__).with_name("review-commits.csv")
+RULEWARD = [sys.executable, "-m", "ruleward"]
+FUNCTIONS = 40  # in each file, which makes about 400 lines
+BRACES = """\
+{head} {{
+    // Orders of kind {n}.
+    if (order.status != "paid" && !order.approved) {{
+        return reject("NOT_PAID", "The order is not paid.");
+    }}
+    if (order.total > {n}00) {{ order.fee = order.total * 0.02 + order.extra; }}
+    log.info("handled", order.id);
+    return store.save(order);
+}}
+
+"""
+PYTHON = """\
+def handle{n}(order):
+    # Orders of kind {n}.
+    if order.status != "paid" and not order.approved:
+        return reject("NOT_PAID", "The order is not paid.")
+    if order.total > {n}00:
+        order.fee = order.total * 0.02 + order.extra
+    log.info("handled", order.id)
+    return store.save(order)
+
+
+"""
+# By file ending: what the file starts with, how a function does, and what the file ends with.
+LANGUAGES = {
+    "py": ("", "", ""),
+    "ts": ("", "export function handle{n}(order: Order): Result", ""),
+    "go": ("package shop\n", "func handle{n}(order *Order) Result", ""),
+    "java": ("class Shop {\n", "Result handle{n}(Order order)", "}\n"),
+    "cs": ("class Shop {\n", "Result Handle{n}(Order order)", "}\n"),
+}
+
+
+def commits(args: argparse.Namespace) -> int:
+    counts: Counter[tuple[str, str, bool]] = Counter()
+    with LABELS.open(newline="") as file:
+        rows = [row for row in csv.DictReader(file) if args.set in (None, row["set"])]
+    for row in rows:
+        command = [
+            *RULEWARD,
+            "review",
+            "--format",
+            "json",
+            "--base",
+            f"{row['commit']}^",
+            "--head",
+            row["commit"],
+        ]
+        done = subprocess.run(command, cwd=args.clones / row["repository"], capture_output=True, text=True)
+        if not done.stdout:
+            sys.exit(f"{row['repository']} {row['commit']}: {done.stderr}")
+        flagged = bool(json.loads(done.stdout)["changes"])
+        counts[row["set"], row["decision"], flagged] += 1
+        if flagged != (row["decision"] == "yes"):
+            print("flagged" if flagged else "missed", row["repository"], row["commit"], file=sys.stderr)
+    print("| Set | Decisions found | Others flagged |\n|---|---|---|")
+    for name in dict.fromkeys(row["set"] for row in rows):
+        shares = [(counts[name, label, True], counts[name, label, False]) for label in ("yes", "no")]
+        print(f"| {name} |", *(f"{yes} of {yes + no} ({yes / (yes + no):.0%}) |" for yes, no in shares))
+    return 0
+
+
+def speed(args: argparse.Namespace) -> int:
+    """Each run gets an edit that no run has seen, so nothing is answered from the cache."""
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        files = {root / f"shop{k}.{ending}": program(ending) for k in range(2) for ending in LANGUAGES}
+        for path, text in files.items():
+            path.write_text(text)
+        twins.build("ruleward", root, 2_000)
+        document = next((root / "docs").glob("d000.*"))
+        cpu(root, "check", "--staged")
+        rounds = [
+            (
+                timed(root, [document], "type 1 when", "type 1 of batch {} when", "check"),
+                timed(root, list(files), "> 700", "> 7{}", "review"),
+            )
+            for _ in range(args.runs)
+        ]
+    check, review = (statistics.median(times) for times in zip(*rounds, strict=True))
+    print(f"review {review:.3f} s, check {check:.3f} s, ratio {review / check:.2f} (target: at most 2)")
+    return int(review > 2 * check)
+
+
+def program(ending: str) -> str:
+    start, head, end = LANGUAGES[ending]
+    shape = BRACES if head else PYTHON
+    return start + "".join(shape.format(n=n, head=head.format(n=n)) for n in range(1, FUNCTIONS + 1)) + end
+
+
+def timed(root: Path, paths: list[Path], old: str, new: str, command: str) -> float:
+    for path in paths:
+        path.write_text(path.read_text().replace(old, new.format(time.time_ns() % 10**9)))
+    twins.git(root, "add", "-A")
+    seconds = cpu(root, command, "--staged")
+    twins.git(root, "reset", "-q", "--hard")
+    return seconds
+
+
+def cpu(root: Path, *arguments: str) -> float:
+    """Seconds, those of git included."""
+    process = subprocess.Popen([*RULEWARD, *arguments], cwd=root, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"ruleward {' '.join(arguments)} exited with {process.returncode}")
+    return usage.ru_utime + usage.ru_stime
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+    labelled = commands.add_parser("commits")
+    labelled.add_argument("clones", type=Path)
+    labelled.add_argument("--set", choices=("tuning", "held-out"))
+    labelled.set_defaults(run=commits)
+    timing = commands.add_parser("speed")
+    timing.add_argument("--runs", type=int, default=9)
+    timing.set_defaults(run=speed)
+    args = parser.parse_args()
+    return args.run(args)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
