@@ -30,12 +30,14 @@ class Stage(NamedTuple):
     phase: Phase
     ahead: str = ""  # names `(view, key) -> Iterable[Job]`: what it will read, to parse on all cores
     early: bool = False  # `ahead` needs nothing from other stages, so the parsing can start before they run
+    needs: str = ""  # a table without whose rows it yields nothing, and so need not run or be imported
 
 
 Place = tuple[str, str]  # a table's name and a key
 
 _INPUT = "--"  # in place of a stage's number, as the owner of rows that no stage made
 _WROTE = Table("(wrote)", tuple[str, str])  # by owner: where its rows are, its look-ups included
+_AWAKE = Table("(awake)", str)  # under "": the stages whose need has been met
 _LOOKED_UP = "?"  # before a table's name: who looked each key up
 
 
@@ -52,7 +54,7 @@ class Engine:
 
     def give(self, key: str, rows: Iterable[Row]) -> None:
         """Replaces the input rows that were last given under this key."""
-        self._replace(_INPUT + key, rows, ())
+        self._replace(_INPUT + key, list(rows), ())
 
     def forget_results(self) -> None:
         """Makes every stage run again: look-ups of the settings are too many to record."""
@@ -65,15 +67,26 @@ class Engine:
         started = self._read_ahead(number for number, stage in enumerate(self._stages) if stage.early)
         for number, stage in enumerate(self._stages):
             self._running = number
-            keys = sorted(self._due[self._running])
-            present = self._present(number)
+            if not self._is_awake(number, stage):
+                continue
             if stage.ahead and number not in started:
                 self._read_ahead([number])
+            present = self._present(number)
             function = load(stage.function) if present else None
-            for key in keys:
+            for key in sorted(self._due[number]):
                 rows, reads = self._call(function, key) if function and key in present else ([], set())
-                recorded = [place for place in reads if place[1] != key or place[0] not in stage.over]
-                self._replace(f"{self._running:02}{key}", rows, sorted(recorded))
+                reads.difference_update([(table, key) for table in stage.over])  # these need no record
+                self._replace(f"{number:02}{key}", rows, sorted(reads))
+
+    def _is_awake(self, number: int, stage: Stage) -> bool:
+        """A stage sleeps until the table that it needs first has a row, and then catches up."""
+        if not stage.needs or stage.function in self._view.get(_AWAKE, ""):
+            return True
+        if stage.needs not in self._view.changed:
+            return False
+        self._view.put(_AWAKE.name, "", f"{number:02}", (stage.function,))
+        self._due[number].update(key for table in stage.over for key in self._view.keys(table))
+        return True
 
     def _present(self, number: int) -> set[str]:
         """The due keys that still have rows. What a stage made for the others is only taken away."""
@@ -106,10 +119,12 @@ class Engine:
             self._view.reads = None
         return rows, reads
 
-    def _replace(self, owner: str, rows: Iterable[Row], reads: Iterable[Place]) -> None:
+    def _replace(self, owner: str, rows: Sequence[Row], reads: Sequence[Place]) -> None:
         view = self._view
-        new, tables = _grouped(rows)
         old = view.owned(_WROTE, owner, "")
+        if not (rows or reads or old):
+            return
+        new, tables = _grouped(rows)
         known = set(old)
         for place, values in new.items():
             if place not in known or view.owned(tables[place[0]], place[1], owner) != values:
@@ -129,7 +144,7 @@ class Engine:
         self._view.put(table, key, owner, values)
         for number in self._over.get(table, ()):
             self._schedule(number, key, table)
-        if place not in self._announced:
+        if place not in self._announced and (self._view.parent or _LOOKED_UP + table in self._view.changed):
             for reader in self._view.owners(_LOOKED_UP + table, key):
                 self._announced.add(place)
                 self._schedule(int(reader[:2]), reader[2:], table)

@@ -32,6 +32,7 @@ class Table(NamedTuple, Generic[T]):
 
 Row = tuple[Table[Any], str, Any]
 
+_NO_CELLS: dict[str, Cell] = {}
 FILES = Table("file", Source)  # by path: every file of the snapshot
 
 
@@ -67,9 +68,9 @@ class View:
             self.reads.add(place)
         if place in self._merged:
             return self._merged[place]
-        cell = self.cell(table, key)
-        if len(cell) == 1 and key in self.changed.get(table.name, ()):
-            return next(iter(cell.values()))
+        cell = self.cell(table, key) if self.parent else self.changed.get(table.name, _NO_CELLS).get(key, {})
+        if len(cell) < 2:
+            return next(iter(cell.values()), ())
         rows = self._merged[place] = tuple(row for owner in sorted(cell) for row in cell[owner])
         return rows
 
@@ -165,7 +166,11 @@ class View:
         return bool(self.parent and self.parent.row(table, key, owner))
 
     def put(self, table: str, key: str, owner: str, rows: tuple[Any, ...]) -> None:
-        self.changed.setdefault(table, {}).setdefault(key, {})[owner] = rows
+        cells = self.changed.get(table) or self.changed.setdefault(table, {})
+        if key in cells:
+            cells[key][owner] = rows
+        else:
+            cells[key] = {owner: rows}
         self._merged.pop((table, key), None)
 
     def stored_rows(self) -> Iterator[StoredRow]:

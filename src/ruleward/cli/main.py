@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -73,7 +74,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: list[str]) -> int:
     name = argv[0] if argv and argv[0] in COMMANDS else _choose(argv)
     command = import_module(f"ruleward.cli.{name}")
-    parser = argparse.ArgumentParser(prog=f"ruleward {name}", description=command.__doc__)
+    # Given a width, argparse does not import shutil and three compression modules to ask for one.
+    formatter = partial(argparse.HelpFormatter, width=100)
+    parser = argparse.ArgumentParser(
+        f"ruleward {name}", description=command.__doc__, formatter_class=formatter
+    )
     command.configure(parser)
     return int(command.run(parser.parse_args(argv[1:])))
 

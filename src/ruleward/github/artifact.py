@@ -17,9 +17,9 @@ from urllib.parse import urlsplit
 from ruleward.github.client import ApiError, Client
 from ruleward.github.event import Event
 from ruleward.model.digest import digest
-from ruleward.repo.cache import code_version
 from ruleward.repo.files import write_file
 from ruleward.repo.history import FetchFailed, History
+from ruleward.repo.version import code_version
 
 # Every other event that runs on the default branch, a manual one too, is in use to run pull requests' code.
 _TRUSTED_EVENT = "push"

@@ -1,10 +1,12 @@
 """Ids, whatever their spelling."""
 
 import re
+from functools import lru_cache
 
 _PARTS = re.compile(r"[^\W\d_]+|\d+")
 
 
+@lru_cache(maxsize=4096)
 def id_key(text: str) -> str:
     """The same for `UC-003`, `UC003` and `uc_003`, and different for `UC-3`."""
     return "-".join(_PARTS.findall(text)).upper()

@@ -1,7 +1,6 @@
 """The bytes behind an oid, from git's objects or from the work tree."""
 
 import contextlib
-import hashlib
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -109,4 +108,6 @@ class Blobs:
         )
 
     def _hash(self, data: bytes) -> str:
+        import hashlib  # only a run on the work tree needs it
+
         return hashlib.new(self.git.object_format, b"blob %d\0%b" % (len(data), data)).hexdigest()

@@ -6,13 +6,11 @@ It may be missing, locked, read-only or damaged at any moment, and that costs on
 import contextlib
 import os
 import sqlite3
-import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from typing import Any
 
-from ruleward.model.digest import digest
+from ruleward.repo.version import code_version
 
 StoredRow = tuple[str, str, str, str | None]  # table, key, owner, and JSON or None to delete
 StoredFact = tuple[bytes, str, str]  # key, oid, JSON
@@ -30,7 +28,6 @@ SPARE_FACTS = 5000  # kept beyond those of the known tree, so that switching bra
 # We leave the file's time on a multiple of this. Any other time means that something else wrote to it, or that a
 # run was cut short, and only then is it worth checking the whole file.
 _STAMP = 64 * 10**9
-_PARSERS = ("tree_sitter", "markdown_it", "gherkin", "sqlglot", "pydantic", "pyyaml")
 
 
 class CacheFailure(Exception):
@@ -164,20 +161,6 @@ def discard(path: str) -> None:
     for suffix in ("-wal", "-shm", ""):
         with contextlib.suppress(OSError):
             os.unlink(path + suffix)
-
-
-@cache
-def code_version() -> str:
-    """Names this code and its parsers. The version number would not do: hooks install from any commit."""
-    checksum = 0
-    for folder, folders, files in os.walk(os.path.dirname(os.path.dirname(__file__))):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
-        for name in sorted(files):
-            with open(f"{folder}/{name}", "rb", buffering=0) as file:
-                checksum = zlib.crc32(file.read(), checksum)
-    sites = [folder for folder in sys.path if folder.endswith("-packages") and os.path.isdir(folder)]
-    parsers = sorted(name for site in sites for name in os.listdir(site) if name.startswith(_PARSERS))
-    return digest(str(checksum), str(sys.version_info[:2]), *parsers)
 
 
 def _drop_old_versions(folder: str) -> None:

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from hashlib import blake2b
 from importlib import import_module
 from itertools import chain, groupby
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
+from ruleward.model.digest import digest
 from ruleward.model.errors import Unreadable
 from ruleward.model.limits import FILE_BYTES, NESTING
 from ruleward.model.source import Source
@@ -43,8 +43,9 @@ class Job(NamedTuple, Generic[T]):
 
     @property
     def key(self) -> bytes:
-        named = f"{self.reader.function} {self.source.oid} {self.args!r} {self.includes!r}"
-        return blake2b(named.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+        return digest(
+            self.reader.function, self.source.oid, repr((self.args, self.includes)), size=16
+        ).encode()
 
 
 class Refused(Unreadable):
