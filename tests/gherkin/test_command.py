@@ -135,6 +135,19 @@ def test_the_catalog_gives_the_story_and_the_related_rules(repo):
     assert "WD-3" not in run.out
 
 
+def test_a_rule_from_code_is_quoted(repo):
+    repo.write({"a.grl": 'rule Gold "Gold" { when Order.Tier == "GOLD" then Order.Discount = 5; }\n'})
+    out = repo.run("scenarios", "grl:Gold").out
+    assert """the condition "Order.Tier == 'GOLD'" does not hold\n""" in out
+    assert 'Then the system applies "Order.Discount = 5"' in out
+
+
+def test_a_parent_id_takes_all_its_parts(repo):
+    repo.write({"docs/prd.md": "- **WD-2** The system MUST print a receipt and MUST update the balance.\n"})
+    assert "Then the system updates the balance" in repo.run("scenarios", "WD-2").out
+    assert "receipt" not in repo.run("scenarios", "WD-2b").out
+
+
 def test_an_unknown_id_names_the_nearest(written):
     run = written.run("scenarios", "WD-11")
     assert (run.code, run.json["status"]) == (2, "failed")

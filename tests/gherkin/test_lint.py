@@ -84,7 +84,7 @@ def test_exit_codes_in_a_folder_with_no_rules(repo):
     assert repo.run("scenarios", "lint", "a.feature", "--strict").code == 1
     broken = repo.run("scenarios", "lint", "b")
     assert broken.code == 1
-    assert broken.out.startswith("b/broken.feature:1: warning[gherkin-syntax]")
+    assert broken.out.startswith("warning[gherkin-syntax]: b/broken.feature does not parse")
 
 
 @pytest.mark.parametrize("paths", [(), ("missing.feature",)])

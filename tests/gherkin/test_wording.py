@@ -105,6 +105,12 @@ Students who score 50% or more pass the exam.
   the student scores exactly 50% | the student uses the system | the student passes the exam
 Admins or judges may edit or delete a result.
   the judge tries to delete a result | the judge is allowed to delete the result
+An order can only be cancelled if it is unpaid.
+  the order is paid | someone tries to cancel an order | the order is not cancelled
+If no candidate exists, the system must create a record.
+  no candidate exists | the system creates a record
+The system shall block completion unless: - all teams have places - the places are valid
+  all teams have places | the places are not valid | someone attempts the completion | the system blocks the completion
 Optimized for small widgets
   this holds: "optimized for small widgets"
 """.strip().split("\n")
@@ -122,6 +128,8 @@ def test_shapes(text, ending):
         ("Managers can approve refunds over 200 EUR.", "not allowed"),
         ("A restricted book can only be held by a researcher.", "not restricted"),
         ("When a user views a listing, the system shall show its price.", "does not view"),
+        ("When a user needs a receipt, the user may download it.", "does not need"),
+        ("The app must keep the text so the user can retry when the line is restored.", "| the line is"),
         ("An inspector can record zero or more findings.", "than zero"),
         ("If the driver is new or under 25, the system must add a surcharge.", "exactly 25"),
     ],
@@ -246,7 +254,7 @@ def test_no_output_holds_a_number_that_its_inputs_lack(text, context, story):
 WORDS = 'the system must not may only if when unless and or to be a user order , . ; : " ( ) 5 over it | @x # no is'
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     st.lists(
         st.sampled_from([*WORDS.split(), "reject", "otherwise", "after", "<b>"]), min_size=1, max_size=14

@@ -9,13 +9,16 @@ from ruleward import gate
 from ruleward.catalog.view import View, files_of
 from ruleward.checks.gherkin_style import style_findings
 from ruleward.checks.gherkin_syntax import syntax_finding
+from ruleward.cli.options import wants_colour
 from ruleward.model.errors import CannotCheck
 from ruleward.model.findings import Finding
 from ruleward.model.source import Source
 from ruleward.pipeline.request import locate
 from ruleward.readers.gherkin.document import read_feature
 from ruleward.repo.files import read_file
-from ruleward.report.plain import counted, printable, to_json
+from ruleward.report.json import finding_fields
+from ruleward.report.plain import counted, to_json
+from ruleward.report.text import describe
 
 
 def lint(args: argparse.Namespace) -> int:
@@ -36,11 +39,10 @@ def lint(args: argparse.Namespace) -> int:
         )
     broken = sum(finding.category == "gherkin-syntax" for finding in findings)
     if args.format == "json":
-        sys.stdout.write(to_json({"files": count, "findings": [_as_json(finding) for finding in findings]}))
+        sys.stdout.write(to_json({"files": count, "findings": list(map(finding_fields, findings))}))
     else:
-        for each in findings:
-            print(printable(f"{each.path}:{each.line}: {each.severity}[{each.category}]: {each.finding}"))
-            print(f"  | {printable(each.evidence[0].quote)}\n  fix: {printable(each.mitigation)}")
+        for finding in findings:
+            print(*describe(finding, wants_colour()), "", sep="\n")
         style = counted(len(findings) - broken, "style finding")
         print(f"{counted(count, 'feature file')}: {broken} not parsed, {style}")
     return int(bool(broken or (args.strict and findings)))
@@ -63,10 +65,3 @@ def _findings(view: View, root: str, file: str) -> list[Finding]:
     if feature.problems:
         return [syntax_finding(source, feature.problems)]
     return sorted(style_findings(view, source, feature), key=lambda finding: finding.line)
-
-
-def _as_json(finding: Finding) -> dict[str, object]:
-    fields = {name: value for name, value in finding._asdict().items() if name != "basis"}
-    return fields | {
-        "evidence": [{"path": e.path, "line": e.line, "quote": e.quote} for e in finding.evidence]
-    }

@@ -41,8 +41,12 @@ def screening(rule: Obligation, story: Story) -> Scene | None:
     only = "only" in words(rule.phrases[0])[:2]
     thing = thing.removeprefix("only ")
     noun = english.singular_word(english.head(thing))
-    deed = noun in _DEEDS or noun.endswith(("tion", "sion")) or verb in ("prevent", "prohibit", "forbid")
-    if verb not in lex.REFUSING | {"accept"} or not thing or (verb == "block" and not deed):
+    deed = (
+        noun in _DEEDS
+        or (noun.endswith(("tion", "sion")) and noun != "condition")
+        or verb in ("prohibit", "forbid")
+    )
+    if verb not in lex.REFUSING | {"accept"} or not thing or (verb in ("block", "prevent") and not deed):
         return None
     if english.first(thing) in lex.PRONOUNS | lex.PREPOSITIONS | {"either"} or any(
         map(_is_deed, rule.conditions)
@@ -134,16 +138,21 @@ def _attempt(rule: Obligation, phrase: str, story: Story) -> Scene:
         outsider = says(actor, f"try to {plain.replace(one_of(subject), other, 1)}")
     # "May approve refunds over 200 EUR" says nothing against smaller ones.
     open_below = not forbids and any(each.comparison == ">" for each in find_thresholds(plain, "action"))
+    # "Must be able to publish in under a minute" promises speed, and refuses no one who is slower.
+    promised = " able to " in rule.text and bool(re.search(r" in (?:under|less|at most|≤|<)", plain))
     return Scene(
         when=says(actor, f"try to {plain}"),
         then=(refused if forbids else allowed,),
         otherwise=allowed if forbids else refused,
-        conditions=(*(qualifiers if only_subject or forbids else as_settings(qualifiers)), *rule.conditions),
+        conditions=(
+            *(qualifiers if only_subject or forbids else as_settings(qualifiers)),
+            *(each if forbids else _as_leave(each) for each in rule.conditions),
+        ),
         refuses=forbids,
         guards=not forbids,
         actor=actor,
         thing=thing,
-        sides=(True,) if open_below else (True, False),
+        sides=() if promised else (True,) if open_below else (True, False),
         outsider="" if forbids or (only_subject and qualifiers) else outsider,
         exclusive=only,
         deed=() if forbids or {"do so", "it", SOMEONE} & set(achieved) else achieved,
@@ -170,13 +179,23 @@ def _each_verb(phrase: str) -> list[str]:
     return [" ".join([verb, *rest]) for verb in verbs]
 
 
+def _as_leave(condition: Condition) -> Condition:
+    """That one may download a receipt when one needs it does not forbid doing so at other times."""
+    occasion = condition.opener == "when" and condition.is_event and not limits.points(condition.clauses[0])
+    return as_settings([condition])[0] if occasion else condition
+
+
 def _is_deed(condition: Condition) -> bool:
     parts = english.split_clause(condition.clauses[0])
     return bool(condition.is_event and parts and english.is_person(parts.subject))
 
 
 def _done_or_not(thing: str, done: str, tail: str) -> tuple[str, str]:
-    if english.first(thing) in lex.PRONOUNS or done == "requested":
+    if (
+        english.first(thing) in lex.PRONOUNS
+        or done == "requested"
+        or english.is_participle(english.first(tail))
+    ):
         return _allowed_or_not(SOMEONE, "")
     particle = f" {english.first(tail)}" if english.first(tail) in lex.PARTICLES - {"up"} else ""
     return says(thing, f"be {done}{particle}"), says(thing, f"be {done}{particle}", negated=True)

@@ -49,7 +49,9 @@ _HAPPENINGS = lex.table(
 class Condition(NamedTuple):
     """Holds when any one of its clauses does."""
 
-    opener: str  # "when", "if", "only if" or "unless"
+    # "when", "if", "only if" or "unless"; "unless all" for each of several exceptions that hold only together;
+    # once staged, "trigger" for the one that is the When, and "setting" for one that is never varied.
+    opener: str
     clauses: tuple[str, ...]
 
     @property
@@ -63,6 +65,8 @@ class Condition(NamedTuple):
         if verb == "be":
             done = english.verb_and_rest(rest)[0]
             return self.opener == "when" and english.is_participle(done) and english.first(rest) != "not"
+        if verb in ("start", "begin", "end"):
+            return english.first(rest) != "with"
         return verb not in lex.STATIVE and verb not in lex.AUXILIARIES
 
 
@@ -83,6 +87,8 @@ def take_trailing(phrase: str) -> tuple[list[Condition], str]:
     tokens = words(phrase)
     for at in range(1, len(tokens)):
         rest = " ".join(tokens[at:])
+        if tokens[at] in ("so", "because"):
+            break  # a condition after this is part of the reason
         if bare(tokens[at - 1]) in ("even", "and", "or", "check", "verify", "determine", "indicate", "ask"):
             continue
         if (_opener(rest, OPENERS) or tokens[at] == "upon") and (found := _conditions(rest, OPENERS)):
@@ -159,7 +165,12 @@ def _happening(phrase: str) -> str:
 
 
 def _connected(opener: str, body: str) -> list[Condition]:
+    if parts := english.split_clause(body):
+        body = english.with_article(parts.subject) + body[len(parts.subject) :]
     every, some = _split(body, "and"), _split(body, "or")
+    items = re.split("[,;] ", body)
+    if len(every) == len(some) == 1 and all(map(english.split_clause, items)):
+        every = items  # a lead-in's list of conditions has no "and"
     if len(every) == 1:
         return [Condition(opener, tuple(some))]
     if len(some) > 1:

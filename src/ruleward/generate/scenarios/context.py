@@ -80,7 +80,7 @@ def topic_words(text: str) -> set[str]:
 
 def _rules(passage: Statement) -> Iterator[Statement]:
     """One for each sentence that demands something. An id marks all of its passage as doing so."""
-    for clause in read_requirement(passage.text):
+    for clause in read_requirement(tidy.plain(passage.text)):
         name, words = passage.id or clause.author_id or "", set(map(english.bare, clause.statement.split()))
         demands = (
             clause.modal or clause.thresholds or clause.condition != "always" or clause.polarity == "forbid"

@@ -20,7 +20,7 @@ _TROUBLE = lex.table(
     insufficient incorrect wrong unauthorized unauthorised incident incidents corrupt corrupted timeout"""
 )
 _TITLE_WORDS = 14
-_MOST_GIVENS = 7
+_MOST_GIVENS = 6  # with the one that a probe adds, a When and a Then, fewer than ten steps
 
 
 def derive(scene: Scene) -> list[Draft]:
@@ -104,6 +104,8 @@ def _variations(scene: Scene, condition: Condition) -> Iterator[tuple[tuple[str,
                 )
         if excepts:
             yield (clause,), False, False
+        if condition.opener == "unless all":
+            yield (negation(clause),), True, False
     # That nothing happens when nothing sets it off is no scenario, unless the trigger is a failure or a state.
     telling = condition.opener != "trigger" or _is_trouble(condition.clauses) or _is_state(condition)
     if not excepts and not crossed and telling:
@@ -162,7 +164,7 @@ def _distinguishing(scene: Scene, given: tuple[str, ...], when: str) -> str:
 
 def _kind(scene: Scene, applies: bool, setting: tuple[str, ...]) -> Kind:
     if applies:
-        bad = scene.refuses or _is_trouble(setting)
+        bad = scene.refuses or (not scene.untriggered and _is_trouble(setting))
         return NEGATIVE if bad and not scene.guards else HAPPY
     if scene.guards:
         return NEGATIVE
@@ -223,7 +225,7 @@ def _bounded_duties(scene: Scene) -> Iterator[Draft]:
                 )
                 yield Draft(ALTERNATIVE, titled(done, passed), (*given, when), later, done)
         for limit in find_thresholds(phrase, "action"):
-            before, found, _ = phrase.partition(f" {limit.text}")
+            before, found, after = phrase.partition(f" {limit.text}")
             if (
                 before.endswith(" for")
                 and limit.comparison == ">="
@@ -233,7 +235,7 @@ def _bounded_duties(scene: Scene) -> Iterator[Draft]:
                 still = says(name, f"still {before.removesuffix(' for')}")
                 passed = _passed(limit)
                 yield Draft(ALTERNATIVE, titled(still, passed), (*given, when), passed, still)
-            if limit.unit == "time" and limit.comparison == "<=" and found:
+            if limit.unit == "time" and limit.comparison == "<=" and found and " per " not in after:
                 done = english.perfect(name, f"{before} exactly {limits.amount_of(limit)}")
                 then = says(name, f"{before} again", negated=True)
                 if done:

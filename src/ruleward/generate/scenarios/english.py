@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ruleward.generate.scenarios import lexicon as lex
+from ruleward.readers.common.quantity_words import NUMBER_WORDS
 
 # A quotation or an aside in brackets is one word: nothing inside it is ever cut or inflected.
 _WORD = re.compile(r"""(?:"[^"]{0,300}"|\([^()]{0,300}\)|\{[^{}]{0,300}\}|\S)+""")
@@ -12,6 +13,7 @@ _PHRASE_ENDS = lex.PREPOSITIONS | lex.RELATIVES | lex.SUBORDINATORS | lex.AUXILI
 _NOT_BEFORE_A_VERB = lex.DETERMINERS | lex.PREPOSITIONS | lex.CONJUNCTIONS
 _SINGULAR_FORMS = {"be": "is", "have": "has", "do": "does", "go": "goes", "undo": "undoes"}
 _BASES = {"is": "be", "are": "be", "am": "be", "has": "have", "does": "do"}
+_NO_NOUNS = lex.table("that there exactly more less")
 _LONGEST_SUBJECT = 40  # words
 
 
@@ -67,7 +69,9 @@ def participle(verb: str) -> str:
 
 def base_of(word: str, form: str) -> str | None:
     """The verb whose "s", "ed" or "ing" form this word is."""
-    return _forms()[form].get(word)
+    prefix, dash, plain = word.rpartition("-")
+    base = _forms()[form].get(plain if prefix in ("re", "auto") else word)
+    return base and (prefix + dash + base)
 
 
 def is_participle(word: str) -> bool:
@@ -160,7 +164,7 @@ def with_complement(phrase: str) -> str:
 def with_article(phrase: str) -> str:
     """Puts back the "the" that a terse requirement leaves out before a singular noun."""
     opener = phrase.partition(" ")[0]
-    closed = opener in lex.DETERMINERS | lex.PRONOUNS | lex.ADVERBS | lex.PREPOSITIONS | {"that", "exactly"}
+    closed = opener in lex.DETERMINERS | lex.PRONOUNS | lex.ADVERBS | lex.PREPOSITIONS | _NO_NOUNS
     common = opener[:1].isalpha() and opener.islower() and not closed and not opener.endswith("ing")
     countable = not is_plural(phrase) and head(phrase) not in lex.MASS_NOUNS
     return f"the {phrase}" if common and countable else phrase
@@ -184,7 +188,12 @@ def one_of(phrase: str) -> str:
     rest = {bare(word) for word in tokens[size:]}
     if opener in lex.DETERMINERS - {"all", "any", "each", "every", "no"} or opener in lex.PRONOUNS:
         return phrase
-    if not phrase[:1].isalpha() or lex.CONJUNCTIONS & set(tokens[:size]) or rest & lex.RELATIVES:
+    if (
+        opener in NUMBER_WORDS
+        or not phrase[:1].isalpha()
+        or lex.CONJUNCTIONS & set(tokens[:size])
+        or rest & lex.RELATIVES
+    ):
         return phrase
     if opener not in lex.DETERMINERS and not is_plural(phrase) and not is_person(phrase):
         return with_article(phrase)
@@ -210,7 +219,7 @@ def says(subject: str, phrase: str, *, negated: bool = False) -> str:
     """A present-tense clause from a subject and a verb phrase in its base form."""
     plural, tokens = is_plural(subject), words(phrase)
     at = verb_index(tokens)
-    if bare(tokens[0]) == "not" or tokens[:2] == ["do", "not"]:
+    if phrase.startswith(("not ", "do not ")):
         return says(subject, phrase.partition("not ")[2], negated=not negated)
     if bare(tokens[at]) in lex.MODALS:
         return f"{subject} {phrase}"

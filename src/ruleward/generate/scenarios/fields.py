@@ -142,7 +142,7 @@ def fields_in(clauses: Iterable[str]) -> list[Field]:
 
 def _named(text: str) -> Iterable[Field]:
     written = english.words(text)
-    tokens = [english.bare(word) for word in written]
+    tokens = [english.bare(word).strip('"') for word in written]
     nouns = [word if word in _PATTERNS else english.singular_word(word) for word in tokens]
     for at, noun in enumerate(nouns):
         before = tokens[at - 1] if at and written[at - 1][-1] not in ",:;" else ""

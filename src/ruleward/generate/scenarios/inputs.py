@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ruleward.generate.scenarios import tidy
 from ruleward.generate.scenarios.context import bearing_on, read_context, topic_words
 from ruleward.generate.scenarios.draft import Statement
+from ruleward.generate.scenarios.english import capitalised
 from ruleward.generate.scenarios.sentence import obligations
 from ruleward.generate.scenarios.staging import stage
 from ruleward.generate.scenarios.story import Story, read_story
@@ -123,9 +124,9 @@ def _from_catalog(rule_id: str) -> Inputs:
         raise BadInput(f"Missing {REQUIREMENT}: the catalog has no rule {rule_id}", fix)
     places = {rule.source.path: rule for rule in parts}
     if len(places) > 1:
-        names = ", ".join(f"{rule.parent} ({path})" for path, rule in places.items())
+        names = ", ".join(f"{rule.parent} ({path})" for path, rule in list(places.items())[:3])
         fix = "Give the qualified id, or run it from the folder of that rule's ruleward.yaml."
-        raise BadInput(f"Malformed {REQUIREMENT}: {rule_id} fits several rules: {names}", fix)
+        raise BadInput(f"Malformed {REQUIREMENT}: {rule_id} fits {len(places)} rules, such as {names}", fix)
     family = [rule for rule in rules if (rule.scope, rule.parent) == (parts[0].scope, parts[0].parent)]
     whole = len(parts) == len(family)
     text = " ".join(dict.fromkeys(_wording(rule, alone=not whole) for rule in parts))
@@ -152,7 +153,13 @@ def _called(name: str, rules: Sequence[Rule]) -> list[Rule]:
 
 def _wording(rule: Rule, *, alone: bool) -> str:
     """The author's sentence, unless it says more than this rule, or leaves its lead-in out."""
-    complete = stems(rule.normalized) <= stems(rule.statement) and rule.origin == "prose"
+    if rule.origin != "prose":
+        condition, action = (
+            " ".join(part.replace('"', "'").rstrip("; ").split()) for part in (rule.condition, rule.action)
+        )
+        when = "" if condition == "always" else f'If the condition "{condition}" holds, '
+        return capitalised(f'{when}the system must apply "{action}".')
+    complete = stems(rule.normalized) <= stems(rule.statement)
     text = tidy.plain(rule.statement if complete and not alone else rule.normalized)
     return text if text.endswith((".", "?", "!")) else f"{text}."
 

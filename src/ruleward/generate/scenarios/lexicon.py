@@ -1,9 +1,6 @@
 """The English that rewriting a requirement needs: small word classes, and the verbs of business prose."""
 
-
-def table(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
+from ruleward.model.outcomes import table as table
 
 ARTICLES = table("a an the")
 SINGULAR_DETERMINERS = table("a an each every this another either one")
@@ -153,7 +150,7 @@ PEOPLE = table(
     buyer caller candidate cardholder caregiver carrier cashier chef child citizen claimant clerk client
     clinician coach colleague consultant consumer contractor contributor coordinator courier creator
     customer dentist developer director doctor donor driver editor employee employer engineer everyone
-    examiner executive freelancer guardian guest he holder host householder i inspector installer
+    evaluator examiner executive freelancer guardian guest he holder host householder i inspector installer
     instructor insurer interviewer investor invitee judge landlord lawyer learner lender librarian listener
     manager marketer member mentor merchant minor moderator nobody nurse officer operator organiser
     organizer owner parent participant partner passenger patient patron payee payer people person

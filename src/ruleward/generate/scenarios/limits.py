@@ -18,6 +18,7 @@ _COMPARING_VERBS = lex.table("exceed reach equal meet fall drop go rise")
 _ATTACHED = lex.table(
     "over above under below beyond exceeding greater higher larger bigger lower smaller heavier longer shorter"
 )
+_MOST_LIMITS = 6  # in one clause
 _DIMENSIONS = {"older": " old", "younger": " old", "longer": " long", "shorter": " long"}
 _NAMED_LIMIT = re.compile(
     r"\b(?P<lead>exceeds?|(?:is|are) (?:(?:more|greater|higher|less|lower) than|above|below|over|under"
@@ -76,7 +77,7 @@ def is_money(limit: Threshold) -> bool:
 def _limits(text: str) -> list[Threshold]:
     """Those outside quotations and brackets, whose words are ours to move."""
     masked = re.sub(r'"[^"]*"|\([^()]*\)|\{[^{}]*\}', lambda found: "#" * len(found[0]), text)
-    found = find_thresholds(masked, "condition")
+    found = find_thresholds(masked, "condition")[:_MOST_LIMITS]
     # "Up to 24 hours before check-in" is the latest moment, so more hours are inside the limit.
     return [
         each._replace(comparison=">=") if each.text.startswith("up to ") and _ahead(text, each) else each

@@ -59,7 +59,8 @@ def response(rule: Obligation, story: Story) -> Scene:
         and not (shows and agent)
         and (about := english.split_clause(qualifiers[0].clauses[0]))
     ):
-        when = f"the system handles {about.subject if bounded else definite(subject)}"
+        name = about.subject if bounded else definite(subject)
+        when = says(name, "use the system") if english.is_person(name) else f"the system handles {name}"
     modal = re.search(r"\b(?:can|may)\b", rule.text)
     return Scene(
         when=when or _default_event(subject, phrases[0], agent),
@@ -73,13 +74,17 @@ def response(rule: Obligation, story: Story) -> Scene:
         conditions=tuple(conditions),
         guards=not negated and any(each.opener == "only if" for each in conditions),
         refuses=_refuses(phrases[0]) != negated if _refuses(phrases[0]) else negated and bool(conditions),
-        actor=parts.subject if parts and english.is_person(parts.subject) else story.doer,
+        actor=parts.subject if parts and _is_somebody(parts.subject) else story.doer,
         thing="" if agent or english.is_person(subject) else definite(subject),
         shortfall=() if rule.force != "must" else _shortfall(subject, phrases[0], agent),
         duties=tuple((subject, phrase) for phrase in phrases if rule.force == "must"),
         deed=_deed(subject, phrases[0]) if rule.force == "must" else (),
         untriggered=not when,
     )
+
+
+def _is_somebody(subject: str) -> bool:
+    return english.is_person(subject) and english.first(subject) not in ("no", "nobody")
 
 
 def _deed(subject: str, phrase: str) -> tuple[str, ...]:
@@ -172,6 +177,7 @@ def _request_to(subject: str, phrase: str) -> str:
     thing = english.with_complement(rest)
     linking = english.first(rest) in lex.PREPOSITIONS | lex.RELATIVES | lex.SUBORDINATORS | lex.PRONOUNS
     listed = rest[len(thing) :].startswith((",", ":")) or english.first(rest) in ("only", "exactly", "no")
+    listed = listed or rest[:1].isdigit()
     plain = (
         thing and not linking and not listed and english.first(rest) not in lex.PARTICLES | lex.CONJUNCTIONS
     )

@@ -19,6 +19,7 @@ _MODAL = re.compile(
     r"(?:(?P<may>may|can|could|might)|(?P<cannot>cannot)|must|shall|should|will|would|do|does)"
     r"(?: (?:also|always|still|then))?(?P<no> (?:not|never))? "
 )
+_MOST_CONDITIONS = 12  # a sentence with more is quoted
 _PAST = ("was", "were", "did")
 _DUTY = re.compile(r"(?:need|have|be required|be obliged|be expected) to ")
 _LEAVE = re.compile(r"be (?P<only>only )?(?:able|allowed|permitted|entitled|authori[sz]ed) to (?=[a-z]+)")
@@ -84,10 +85,11 @@ def _read(sentence: str, earlier: str) -> list[Obligation]:
         meant = _referent(parts.subject, named.subject if named else earlier)
         subject, force, phrase = _unwrapped(*_with_force(meant, parts.predicate))
         trailing, phrase = take_trailing(phrase)
-        verb, rest = english.verb_and_rest(phrase)
-        if not verb.replace("-", "").replace("/", "").isalpha() or (verb == "be" and not rest):
+        if trailing and phrase.startswith("only ") and trailing[0].opener in ("if", "when"):
+            phrase, trailing = phrase[5:], [each._replace(opener="only if") for each in trailing]
+        if not _is_predicate(phrase) or len(leading + trailing) > _MOST_CONDITIONS:
             return []
-        about = rest if english.is_agent(subject, phrase) else subject
+        about = english.verb_and_rest(phrase)[1] if english.is_agent(subject, phrase) else subject
         conditions = (*leading, *(_resolved(condition, about) for condition in trailing))
         rule = Obligation(sentence, subject, force, tuple(_phrases(phrase, force)), conditions)
         # "... must reject it if it is late, and must say why": the second duty shares the first one's case.
@@ -95,6 +97,12 @@ def _read(sentence: str, earlier: str) -> list[Obligation]:
             rule = found[-1]._replace(phrases=found.pop().phrases + rule.phrases)
         found.append(rule)
     return found
+
+
+def _is_predicate(phrase: str) -> bool:
+    verb, rest = english.verb_and_rest(phrase)
+    worded = re.fullmatch(r"[a-z/-]+", verb) and not english.is_adverb(verb) and not rest.startswith("→")
+    return bool(worded and (rest or verb != "be"))
 
 
 def _referent(subject: str, earlier: str) -> str:
@@ -311,4 +319,6 @@ def _starts_phrase(left: list[str], right: list[str]) -> bool:
     if verb in lex.VERBS or verb in ("be", "have") or after in lex.DETERMINERS | lex.PRONOUNS:
         return True
     in_list = any(word.endswith(",") for word in left)
-    return verb in _USUALLY_VERBS and not in_list and after not in lex.PREPOSITIONS
+    return (
+        verb in _USUALLY_VERBS and after != bare(left[-1]) and not in_list and after not in lex.PREPOSITIONS
+    )

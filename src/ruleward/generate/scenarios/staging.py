@@ -122,6 +122,7 @@ def _is_constraint(rule: Obligation, person: bool, story: Story) -> bool:
     named = fields.pattern_of(verb_and_rest(rule.phrases[0])[1] if verb == "have" else rule.subject)
     supplied = named or fields.pattern_of(rule.subject) or stems(rule.subject) & stems(story.action)
     said = " ".join(rule.phrases)
-    checked = _CHECKED & set(said.split()) and not re.search(r"\b(?:valid|active) (?:until|for|from)\b", said)
+    lasting = re.search(r"\b(?:valid|active) (?:until|for|from)\b", said)
+    checked = verb in ("be", "have") and _CHECKED & set(said.split()) and not lasting
     obliging = _OBLIGING.search(rule.text) or "cannot" in rule.text
     return bool(bounded or checked or (supplied and obliging))

@@ -9,6 +9,7 @@ from ruleward.generate.scenarios import lexicon as lex
 _TYPOGRAPHY = str.maketrans("‘’“”`", '\'\'"""')
 _LINK = re.compile(r"\[([^\[\]]{1,200})\](?:\([^()]{0,500}\)|\[[^\[\]]{0,50}\])")
 _EMPHASIS = re.compile(r"\*\*|(?<![\w*])[*_]{1,2}(?=[\w(])|(?<=[\w).])[*_]{1,2}(?![\w*])")
+_STYLING = re.compile(r"\x1b\[[\d;]*m|</?(?:b|i|u|em|strong|code|span|p|br)\b[^<>]{0,200}>")
 _PRIORITY = re.compile(r"[(\[](?:Priority: ?)?P[0-3][)\]]:? ?")
 _KEYWORD = re.compile(
     r"\b(?:MUST|SHALL|SHOULD|MAY|CAN|CANNOT|WILL|NOT|NEVER|ONLY|WHEN|WHILE|WHERE|IF|THEN|UNLESS|AND|OR|THE)\b"
@@ -23,12 +24,15 @@ _CONTRACTIONS = {
     "'re": " are",
 }
 _ABBREVIATIONS = lex.table("e.g. i.e. etc. vs. approx. incl. no. max. min. cf.")
+_DISCOURSE = lex.table(
+    "also however additionally furthermore moreover currently normally typically finally therefore but and"
+)
 _LABEL_WORDS = 5
 
 
 def plain(text: str) -> str:
     """One line, without emphasis, links or priority tags. A code span becomes a quotation."""
-    text = " ".join(text.split())
+    text = " ".join(_STYLING.sub("", text).split())
     text = "".join(char for char in text if unicodedata.category(char) not in ("Cc", "Cf", "Cs"))
     lead_in, colon, items = text.partition(": - ")
     text = f"{lead_in}: {items.replace(' - ', ', ')}" if colon else text
@@ -81,6 +85,8 @@ def _starts_a_clause(tokens: list[str]) -> bool:
 def _unlabelled(tokens: list[str]) -> list[str]:
     """Drops the label of "Daily limit: a customer may ...", and keeps that of "Daily limit: 500 EUR"."""
     if len(tokens) > 1 and (tokens[0][0] + tokens[0][-1] == "()" or tokens[0] in ("→", "->", "-", "—")):
+        tokens = tokens[1:]
+    if len(tokens) > 2 and english.bare(tokens[0]) in _DISCOURSE:
         tokens = tokens[1:]
     for at, word in enumerate(tokens[:_LABEL_WORDS]):
         if english.bare(word) in lex.AUXILIARIES:
