@@ -15,6 +15,7 @@ from ruleward.model.settings import Layout
 from ruleward.model.verdict import Acknowledgement, Report, RuleChange
 from ruleward.pipeline.advance import CHANGE_CHECKS, is_rule_source
 from ruleward.pipeline.request import Request, Target
+from ruleward.pipeline.suggestions import suggested
 from ruleward.repo.config import CONFIG_NAME, VIBEFLOW_INPUTS
 from ruleward.repo.facts import load
 
@@ -54,7 +55,7 @@ def judge(request: Request, target: Target, change: Change) -> Report:
     return Report(
         verdict=verdict.decide(findings, layout),
         critical_gaps=verdict.critical_gaps(findings),
-        findings=tuple(findings),
+        findings=tuple(suggested(head, findings, request.judges_change)),
         tally=totals,
         changes=_rule_changes(change, part) if request.judges_change else (),
         acknowledged=_new_acknowledgements(change, scopes) if request.judges_change else (),

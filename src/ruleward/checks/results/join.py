@@ -18,7 +18,8 @@ Key = tuple[str, int, str, tuple[str, ...], str]
 State = Literal["passed", "failed", "skipped", "unclear", "absent"]
 
 _JVM = ("java", "kotlin")
-_MANY_RUNS = re.compile(r"@(?:\w+\.)*(?:ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b")
+_MANY_RUNS = re.compile(r"\b(?:ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b")
+_USUAL_NAMES = {"[": "ParameterizedTest", "repetition ": "RepeatedTest"}
 _GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.M)
 
 
@@ -77,20 +78,28 @@ class Outcomes:
 
     def _unnamed(self, view: View, tests: Tests, strays: Iterable[Result]) -> Iterator[tuple[Result, Fit]]:
         """Gradle names a parameterized run "[1] 501" and drops the method, which leaves only its class."""
-        nameless: dict[str, list[Located]] = {}
+        nameless: dict[str, list[tuple[str, TestCase]]] = {}
         for result in strays:
+            usual = next((mark for start, mark in _USUAL_NAMES.items() if result.name.startswith(start)), "")
+            inner = re.split(r"[.$]", result.classname)[-1]
+            fitting: list[Located] = []
             for path in sorted(path for dialect in _JVM for path in tests.places.of(result).paths(dialect)):
                 if path not in nameless:
-                    lines = _text(view, path).split("\n")
-                    nameless[path] = [
-                        (path, test)
-                        for test in self.files[path]
-                        if key_of(path, test) not in self._shares
-                        and _MANY_RUNS.search("\n".join(lines[test.line - 1 : test.end_line]))
-                    ]
-                inner = re.split(r"[.$]", result.classname)[-1]
-                if fitting := tuple(found for found in nameless[path] if found[1].suite[-1:] == (inner,)):
-                    yield result, Fit(fitting, result.name.startswith(("[", "repetition ")))
+                    nameless[path] = list(self._without_a_name(view, path))
+                fitting += [
+                    (path, test)
+                    for mark, test in nameless[path]
+                    if test.suite[-1:] == (inner,) and usual in ("", mark)
+                ]
+            if fitting:
+                yield result, Fit(tuple(fitting), firm=bool(usual))
+
+    def _without_a_name(self, view: View, path: str) -> Iterator[tuple[str, TestCase]]:
+        lines = _text(view, path).split("\n")
+        for test in self.files[path]:
+            mark = _MANY_RUNS.search("\n".join(lines[test.line - 1 : test.end_line]))
+            if mark and key_of(path, test) not in self._shares:
+                yield mark[0], test
 
 
 def is_suspect(standing: Standing) -> bool:
