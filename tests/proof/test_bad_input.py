@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,6 +55,18 @@ def test_helpers_and_tables_cannot_multiply_without_end():
     source = "def again(n):\n    assert f(n)\n" + "    again(n)\n" * 30 + WRAPPERS["python"] % loops
     (test,) = read(source).tests
     assert test.status == "live"
+
+
+def test_a_suite_that_declares_itself_ends():
+    source = 'function s() { describe("a", s); describe("b", s); it("x", () => f()); }\ns();'
+    assert {test.name for test in read(source, "javascript").tests} == {"x"}
+
+
+def test_reading_leaves_no_cycles_for_the_collector():
+    read(SOURCE)
+    gc.collect()
+    read(SOURCE)
+    assert gc.collect() == 0
 
 
 def test_every_row_of_a_huge_table_lends_its_id():

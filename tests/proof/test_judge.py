@@ -87,6 +87,11 @@ def verdict(sentence, bodies):
         (PAGE, "test_default_page_size: page = list_products(catalog)\nassert page.page_size == 20"),
         ("The default currency MUST be EUR.", "assert Account().currency == 'USD'"),
         (LISTING, "assert list_products(page_size=101).ok"),
+        (LISTING, "test_default: r = list_products()\nassert r.page_size == 20\nassert len(r.items) == 25"),
+        (
+            "The catalog's `listProducts` MUST reject `pageSize > 100` or `page < 1`.",
+            ["assert list_products(page=0).rejected", "assert list_products(page_size=101).ok"],
+        ),
     ],
 )
 def test_a_proven_opposite_is_a_contradiction(sentence, bodies):
@@ -169,6 +174,7 @@ def test_a_proven_opposite_is_a_contradiction(sentence, bodies):
         ("The system MUST record a withdrawal within 2 seconds.", "assert record(seconds=5).ok"),
         (MINORS, ["assert minor.withdraw(amount=101).rejected", "assert adult.withdraw(amount=150).ok"]),
         (MINORS, ["test_minor: assert withdraw(101).rejected", "test_adult: assert withdraw(150).ok"]),
+        (LISTING, ["assert list_products(page_size=101).rejected", "assert list_products(page=101).ok"]),
         (LOCK, ["assert fail(attempts=5).locked", "assert not fail(attempts=4).locked"]),
         (STATUS, ["assert delete(guest).status_code == 403", "assert delete(nobody).status_code == 401"]),
         (STATUS, "assert delete(guest).status_code == HTTPStatus.FORBIDDEN"),

@@ -43,9 +43,10 @@ def differences(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand
         return
     for what, given, rivals in (_status(stated, demand), _error(stated, demand), _default(stated, demand)):
         wanted = words(given)
-        if not given or any(
-            _holds(words(f"{s.assertion.expected} {s.assertion.quote}"), wanted) for s in sights
-        ):
+        # Another field may happen to equal a default.
+        aspects = {rival.assertion.aspect for rival in rivals}
+        others = [s.assertion for s in sights if what != "default" or s.assertion.aspect in aspects]
+        if not given or any(_holds(words(f"{a.expected} {a.quote}"), wanted) for a in others):
             continue
         for sight in rivals:
             yield Difference(sight, what, given, _doubt(sight, what, given, sights, probes, demand))

@@ -50,7 +50,11 @@ def _judge_rule(
     probes = probes_of(sights, demand)
     own = [sight for sight in sights if _is_own(sight.link, demand.rule)]
     crossed = [(p, doubt) for p, doubt in crossings(probes, demand) if not _suits(p, demand.rule, siblings)]
-    differing = [d for d in differences(sights, probes, demand) if _is_own(d.sight.link, demand.rule)]
+    differing = [  # A default is asserted on the field that it is of, which tells the parts apart.
+        difference
+        for difference in differences(sights, probes, demand)
+        if difference.what == "default" or _is_own(difference.sight.link, demand.rule)
+    ]
     return (
         _contradiction(crossed, differing, own, demand)
         or _suspicion(crossed, differing, sights, demand)

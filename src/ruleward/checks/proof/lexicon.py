@@ -110,7 +110,7 @@ VERDICTS = table(
     rejected refuse refuses refused deny denies denied block blocks prevent prevents forbid forbids"""
 )
 ABSENCE = stems(
-    "no not none without omitted unspecified specified given provided set missing unset value fall back"
+    "no not none without omitted unspecified specified given provided set missing unset value fall back first initial"
 )
 CUMULATIVE = stems("per daily weekly monthly yearly total cumulative combined day week month hour minute")
 ORDINARY = GRAMMAR | PERMITTING | ABOVE | BELOW | table("within up exactly equal successfully")

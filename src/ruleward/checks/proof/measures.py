@@ -108,11 +108,14 @@ def _names_quantity(said: frozenset[str], has_unit: bool, threshold: Threshold, 
     quantity, kind = content(threshold.quantity), kind_of(threshold.unit)
     if said == quantity:
         return True
+    if any(said == content(limit.threshold.quantity) for limit in demand.limits):
+        return False
     names = {stem(word) for word in words(threshold.quantity)[-1:]}
     names |= {stem(lexicon.IMPLIED_MEASURES.get(word, "")) for word in words(threshold.text)}
-    if quantity <= demand.subject:  # "a withdrawal above 500", or no quantity at all
-        names |= demand.subject | lexicon.MEASURES[kind]
-    elif kind not in ("", "money"):
+    of_subject = quantity <= demand.subject and names.isdisjoint(lexicon.MEASURES[""])
+    if not quantity:
+        names |= demand.subject
+    if of_subject or kind not in ("", "money"):  # "a withdrawal above 500" limits its amount.
         names |= lexicon.MEASURES[kind]
     if has_unit:
         names |= content(threshold.text)

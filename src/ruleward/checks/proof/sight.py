@@ -58,7 +58,7 @@ def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
         known = all(word in demand.vocabulary for word in telling)
         measured = {word for limit in demand.limits for word in content(limit.threshold.quantity)}
         checks = said[0] in lexicon.CHECKING and measured.issuperset(telling)
-        is_actor = content(demand.rule.actor) == set(said) != set(telling[:1])
+        is_actor = len(said) > 1 and content(demand.rule.actor).issuperset(said)  # "`listProducts` MUST"
         return (
             said[0] in demand.subject
             or checks

@@ -47,7 +47,9 @@ def comments_in(root: Node, source: bytes, marks: tuple[bytes, ...]) -> list[Com
         done = node.end_byte
         lines = text_of(node).rstrip().removesuffix("*/").split("\n")
         line, column = node.start_point[0] + 1, node.start_point[1]
-        alone = column < _LONGEST_LINE and not source[node.start_byte - column : node.start_byte].strip()
+        if column > 10 * _LONGEST_LINE:  # minified code
+            continue
+        alone = not source[node.start_byte - column : node.start_byte].strip()
         lines = [_MARKS.sub("", text, 1).rstrip() for text in lines]
         if blocks and alone and blocks[-1][3] and blocks[-1][1] == line - 1:
             blocks[-1][2].extend(lines)

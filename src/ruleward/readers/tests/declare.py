@@ -112,6 +112,10 @@ def by_call(run: Run, code: Code, kind: str, steps: list[Step]) -> bool:
         given[-1] = Code("func", "", (NOTHING, Code("block", "", given[-1:]), NOTHING), code.line)
     values = [run.value(arg) for arg in given]
     function = next((bare(value) for value in reversed(values) if bare(value).kind == "func"), None)
+    if kind == "suite" and function is not None and main[-1].kind == "name":  # It may lead back to itself.
+        recurs = any(group.body is function.kids[1] for group in run.group.lineage())
+        if recurs or run.file.budget <= 0:
+            return True
     titles = [value for value in values if bare(value).kind not in ("func", "pair", "list")]
     group = _add(run, kind, _title(titles[0]) if titles else "", code, function)
     _label(group, titles, code.line)

@@ -199,7 +199,7 @@ def fails(code: Code) -> bool:
 
 
 def _once(run: Run, outer: Scope, pattern: Code, value: Code, body: Code) -> None:
-    run.scope = Scope(outer, run)
+    run.scope = Scope(outer, run.token)
     run.scope.names["<row>"] = value
     run.bind(pattern, value)
     run.value(body)

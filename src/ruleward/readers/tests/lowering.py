@@ -17,6 +17,7 @@ _CONSTANTS = {"true": "true", "false": "false", "none": "null", "null": "null", 
 _OPERATORS = {"===": "==", "!==": "!=", "is": "==", "is not": "!=", "<>": "!=", "&&": "and", "||": "or"}
 _DECIMAL = re.compile(r"(\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?(?:[uif]\d+|[a-zA-Z]{0,5})")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_MOST_BRANCHES = 50
 # Several levels of syntax make up one level of nesting, as a reader counts it.
 _DEEPEST = 3 * NESTING
 
@@ -242,8 +243,10 @@ def binary(low: Lowering, node: Node) -> Code:
 
 def branches(low: Lowering, node: Node) -> Code:
     """An `if` whose `elif` and `else` clauses are all its own children."""
-    rest = NOTHING
-    for clause in reversed(node.children_by_field_name("alternative")):
+    clauses, rest = node.children_by_field_name("alternative"), NOTHING
+    if len(clauses) > _MOST_BRANCHES:
+        return low.make("maybe", node, "", low.each(node))
+    for clause in reversed(clauses):
         condition = clause.child_by_field_name("condition")
         body = low.part(clause, -1)
         rest = low.make("if", clause, "", (low(condition), body, rest)) if condition else body

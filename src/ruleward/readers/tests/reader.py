@@ -34,6 +34,7 @@ def read_tests(data: bytes, language: str) -> TestFile:
         code = dialect.shapes.get(root.type, block)(lowering, root)
         file = File(dialect, text.split("\n"), lowering.stores, budget=20_000 + len(text))
         tests, header = cases_of(file, code, comments_in(root, text.encode(), dialect.comment_marks))
+        file.close()
     finally:
         sys.setrecursionlimit(limit)
     return TestFile(tests, header, _first_error(root) if root.has_error else 0)

@@ -23,6 +23,12 @@ class File:
         self.budget = budget  # steps left for tables and helpers; without it they could multiply
         self.kinds: dict[int, str] = {}  # what each helper is for
         self.top_level_tests = False
+        self.closures: list[Code] = []
+
+    def close(self) -> None:
+        """A function and its scope refer to each other, and the gate runs with the collector off."""
+        for closure in self.closures:
+            closure.scope = None
 
     def quote(self, line: int) -> str:
         return self.lines[line - 1][:_LONGEST_QUOTE].rstrip() if 0 < line <= len(self.lines) else ""
@@ -31,7 +37,8 @@ class File:
 class Run:
     def __init__(self, file: File, group: Group) -> None:
         self.file, self.group = file, group
-        self.scope = Scope(group.scope, self)
+        self.token = object()  # marks its own variables
+        self.scope = Scope(group.scope, self.token)
         self.assertions: list[Assertion] = []
         self.calls: list[Code] = []
         self.strings: list[Code] = []
@@ -70,7 +77,7 @@ class Run:
     def enter(self, function: Code, args: Sequence[Code], last_call: bool = False) -> Code:
         """Follows a function's body, and gives what it returns, or else the last call that it makes."""
         outer, returned, before = self.scope, self.returned, len(self.calls)
-        self.scope, self.returned = Scope(function.scope or outer, self), NOTHING
+        self.scope, self.returned = Scope(function.scope or outer, self.token), NOTHING
         self.bind_all(function.kids[0].kids, args)
         last = self.value(function.kids[1])
         result = last if self.returned is NOTHING else self.returned
@@ -102,7 +109,7 @@ class Run:
     def store(self, name: str, value: Code) -> None:
         """Changes a variable where it lives, unless other tests share it."""
         holder = self.scope.holder(name)
-        (holder if holder and holder.owner is self else self.scope).names[name] = value
+        (holder if holder and holder.owner is self.token else self.scope).names[name] = value
 
     def forget(self, code: Code) -> None:
         """For code that runs some unknown number of times: what it stores is no longer known."""
@@ -136,7 +143,7 @@ def _name(run: Run, code: Code) -> Code:
         value = calls.force(run, code, value)
     elif value.kind == "func" and run.file.dialect.bare_calls and value.text and not value.kids[0].kids:
         return calls.call(run, Code("call", "", (code,), code.line, code.node))
-    elif holder.owner is not run and value.kind != "func":
+    elif holder.owner is not run.token and value.kind != "func":
         shared = run.file.stores.get(code.text, 0) > run.file.dialect.declaring_stores
         if shared and "<row>" not in holder.names:
             return code  # Another test or a hook may have changed it.
@@ -172,6 +179,7 @@ def _operation(run: Run, code: Code) -> Code:
 def _function(run: Run, code: Code) -> Code:
     closure = code.holding(code.kids)
     closure.scope = run.scope
+    run.file.closures.append(closure)
     if code.text:
         run.scope.names[code.text] = closure
         if run.group.kind == "test":
