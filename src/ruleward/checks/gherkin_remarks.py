@@ -63,17 +63,18 @@ def _order(scenario: Scenario) -> Iterator[Remark]:
         scenario.steps,
         "Write the state as Given, then the action as When, then the outcome as Then.",
     )
-    phases = [step.phase for step in steps]
     if steps and steps[0].joined and not scenario.background and steps[0].keyword.strip() != "*":
         yield _at(steps[0], "step order", f"the first step starts with `{steps[0].keyword.strip()}`", fix)
-    for at, step in enumerate(steps):
-        if step.phase == "given" and ("when" in phases[:at] or "then" in phases[:at]):
+    seen: set[str] = set()
+    for step in steps:
+        if step.phase == "given" and seen & {"when", "then"}:
             yield _at(step, "step order", "a Given comes after the action", fix)
             return
-        if step.phase == "when" and "then" in phases[:at] and "when" not in phases[:at]:
+        if step.phase == "when" and "then" in seen and "when" not in seen:
             yield _at(step, "step order", "a When comes after the outcome", fix)
             return
-    if steps and "then" not in phases and "any" not in phases:
+        seen.add(step.phase)
+    if steps and not seen & {"then", "any"}:
         yield _at(steps[-1], "step order", "the scenario has no Then", "End it with the outcome to observe.")
 
 

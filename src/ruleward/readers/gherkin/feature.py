@@ -107,7 +107,7 @@ def _assertions(steps: tuple[Step, ...], first_own: int, row: dict[str, str]) ->
     """Each Then answers the When steps since the Then before it, in the state that the Given steps set up."""
     setting: tuple[Input, ...] = ()
     acts: tuple[Input, ...] = ()
-    operation, verdicts = "", list[Outcome]()
+    operation, verdicts = "", set[Outcome]()
     for at, step in enumerate(steps):
         text = _PLACEHOLDER.sub(lambda found: row.get(found[1], found[0]), step.text[:LONGEST_STEP])[
             :LONGEST_STEP
@@ -119,11 +119,11 @@ def _assertions(steps: tuple[Step, ...], first_own: int, row: dict[str, str]) ->
                 assertion = assertion._replace(
                     outcome="other"
                 )  # "is rejected", "and the card is still valid"
-            verdicts.append(assertion.outcome)
+            verdicts.add(assertion.outcome)
             yield from [assertion] if at >= first_own else []
             continue
         if verdicts:
-            acts, operation, verdicts = (), "", []
+            acts, operation, verdicts = (), "", set()
         if step.phase == "given":
             given = inputs_of(step, text, row, "")
             replaced = {each.name for each in given}
