@@ -101,6 +101,15 @@ def test_nested_conditions_are_carried_down_and_a_period_ends_them():
     assert after.trigger is None
 
 
+def test_a_jump_away_guards_what_follows():
+    *_, simple, _, compound = lift(
+        "IF A > 5 GOBACK.\nADD 1 TO C.\nIF B = 1 AND C = 2 GOBACK.\nADD 2 TO C."
+    ).rules
+    assert simple.statement == "When A is at most 5, C is increased by 1."
+    assert compound.statement.startswith("When A is at most 5 and no earlier check has led elsewhere, C")
+    assert compound.trigger.condition == "A <= 5 && !(B == 1 && C == 2)"
+
+
 def test_a_glossary_changes_the_words_and_not_the_expression():
     glossary = {"DUE": "Amount Due", "PLAN-IS-PRO": "the plan is Pro", "C": "Unused"}
     rule = lift("IF PLAN-IS-PRO COMPUTE DUE ROUNDED = A * 0.10.", glossary=glossary).rules[1]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ruleward.model.cobol import Role
 from ruleward.readers.cobol.data import Item
 from ruleward.readers.cobol.drafts import Draft
-from ruleward.readers.cobol.naming import is_message, is_result, is_status, marks_end_of_input, rejects
+from ruleward.readers.cobol.naming import is_message, is_result, is_status, is_technical, rejects
 from ruleward.readers.cobol.phrasing import scale
 from ruleward.readers.cobol.tokens import is_number
 
@@ -76,13 +76,8 @@ def _role(draft: Draft) -> Role:
         return "plumbing"
     holders = {item.parent for item in action.reads if item.level == 88}
     tested = {item for item in action.reads if item not in holders}
-    technical = (len(tested) == 1 and _tests_status(draft)) or (tested and all(map(_is_technical, tested)))
+    technical = (len(tested) == 1 and _tests_status(draft)) or (tested and all(map(is_technical, tested)))
     return "plumbing" if technical else "decision"
-
-
-def _is_technical(item: Item) -> bool:
-    supplied = item.source == "SYSTEM" or item.name.startswith(("DFH", "MQCC-", "MQRC-"))
-    return (supplied and item.name != "DFHCOMMAREA") or is_status(item) or marks_end_of_input(item)
 
 
 def _is_setting(draft: Draft, used: set[Item]) -> bool:

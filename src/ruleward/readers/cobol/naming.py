@@ -37,6 +37,12 @@ def is_status(item: Item) -> bool:
     return any(each.status for each in item.lineage())
 
 
+def is_technical(item: Item) -> bool:
+    """Whether it is about the machinery and not the business."""
+    supplied = item.source == "SYSTEM" or item.name.startswith(("DFH", "MQCC-", "MQRC-"))
+    return (supplied and item.name != "DFHCOMMAREA") or is_status(item) or marks_end_of_input(item)
+
+
 def marks_end_of_input(item: Item) -> bool:
     name = item.name
     if "END-OF-" in name:

@@ -5,12 +5,23 @@ from typing import NamedTuple
 from ruleward.model.cobol import Trigger
 from ruleward.model.digest import digest
 from ruleward.readers.cobol.data import Item
-from ruleward.readers.cobol.predicates import Predicate, Text, Wording, atom, join, join_words, negate
+from ruleward.readers.cobol.naming import is_technical
+from ruleward.readers.cobol.predicates import (
+    Predicate,
+    Text,
+    Wording,
+    atom,
+    join,
+    join_words,
+    negate,
+    reworded,
+)
 
 _LONGEST = 1200  # past this a condition is named, or deep nesting would take quadratic time and space
 _MUCH = 4_000_000  # characters
 _SPOKEN = 6
 _ITEMS = 40
+_NO_EXIT = Text("no earlier check has led elsewhere")
 
 
 class Path(NamedTuple):
@@ -51,6 +62,16 @@ class Paths:
             digest(path.digest, test.yes.exact.text),
             _words(spoken[-_SPOKEN:], unspoken),
         )
+
+    def past(self, path: Path, escape: Predicate) -> Path:
+        """After a statement that jumps away under `escape`. The code is exact; the words say what helps."""
+        passed = negate(escape)
+        if passed.yes.words.joiner:
+            passed = reworded(passed, _NO_EXIT.text, "")
+        said = passed.yes.words not in path.spoken and not (
+            escape.items and all(map(is_technical, escape.items))
+        )
+        return self.extend(path, passed, path.head or "IF", path.priority, said)
 
     def shorten(self, test: Predicate) -> Predicate:
         if len(test.yes.exact.text) <= _LONGEST:

@@ -89,8 +89,10 @@ def _paragraph(parsed: Parsed, at: int) -> Paragraph:
 
 def _statement(draft: Draft) -> str:
     clause = draft.action.clause
-    if "; otherwise " in clause and draft.outer.spoken:  # "otherwise" answers the IF's own condition alone
-        return sentence(f"{draft.preface}when {draft.outer.words}: if {draft.path.spoken[-1].text}, {clause}")
+    if (
+        "; otherwise " in clause and draft.outer.spoken and draft.test
+    ):  # "otherwise" answers the IF's own condition alone
+        return sentence(f"{draft.preface}when {draft.outer.words}: if {draft.test.yes.words.text}, {clause}")
     return sentence(f"{draft.preface}when {draft.path.words}, {clause}" if draft.path.spoken else clause)
 
 

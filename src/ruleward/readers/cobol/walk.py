@@ -89,7 +89,7 @@ class _Walker:
         for test in escapes.values():
             if test is ALWAYS:
                 return context._replace(live=False)
-            path = self.paths.extend(path, negate(test), path.head or "IF", path.priority)
+            path = self.paths.past(path, test)
         return context._replace(path=path) if escapes else context
 
     def _compound(self, statement: Statement, context: _Context) -> _Step:
