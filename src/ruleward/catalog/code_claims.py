@@ -14,9 +14,8 @@ from ruleward.catalog.code import (
     references,
 )
 from ruleward.catalog.links import cited_rules, rules_named
-from ruleward.catalog.names import FAMILIES
+from ruleward.catalog.names import FAMILIES, has_ids
 from ruleward.catalog.resolve import named
-from ruleward.catalog.ruled import RULED
 from ruleward.catalog.view import Row, Table, View, files_of, scoped
 from ruleward.model.code import WHOLE_FILE, CodeFile, Note, Spot, Symbol
 from ruleward.model.ids import id_key
@@ -62,7 +61,7 @@ def claims_on(view: View, spot: Spot) -> list[Claim]:
 
 
 def scan_jobs(view: View, path: str) -> list[Job[Any]]:
-    return [SCAN.on(source) for source in view.get(_CODE, path) if view.get(RULED, source.scope)]
+    return [SCAN.on(source) for source in view.get(_CODE, path) if has_ids(view, source.scope)]
 
 
 def sift(view: View, path: str) -> Iterator[Row]:

@@ -1,15 +1,16 @@
 """A new business decision that no rule claims, outside the domain code: `hidden-rule` and `dto-as-domain`."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ruleward.catalog.view import Change
-from ruleward.checks.meaning.changes import Claimed, claimed_differences
-from ruleward.checks.meaning.evidence import quote_difference, risk_note
-from ruleward.checks.meaning.risks import risks_in
-from ruleward.model.code import Layer
 from ruleward.model.findings import Finding, found
 
-_PLACES: dict[Layer, str] = {
+if TYPE_CHECKING:
+    from ruleward.checks.meaning.changes import Claimed
+
+_FIXTURES = ("fixture", "conftest", "seed", "testdata")
+_PLACES = {
     "sql": "SQL",
     "controller": "a controller",
     "view": "a view",
@@ -21,7 +22,14 @@ _SHOWN = 3
 
 
 def check(change: Change) -> Iterator[Finding]:
-    places: dict[tuple[str, str, Layer], list[Claimed]] = {}
+    sources = [source for pair in change.files("code", "test") for source in pair if source]
+    if not any(
+        source.kind == "code" or sign in source.path.lower() for source in sources for sign in _FIXTURES
+    ):
+        return  # a commit of tests alone pays for none of the imports below
+    from ruleward.checks.meaning.changes import claimed_differences
+
+    places: dict[tuple[str, str, str], list[Claimed]] = {}
     for item in claimed_differences(change)[0]:
         difference = item.difference
         if (
@@ -34,7 +42,10 @@ def check(change: Change) -> Iterator[Finding]:
     yield from (_hidden(*place, items) for place, items in places.items())
 
 
-def _hidden(path: str, symbol: str, layer: Layer, items: Sequence[Claimed]) -> Finding:
+def _hidden(path: str, symbol: str, layer: str, items: Sequence["Claimed"]) -> Finding:
+    from ruleward.checks.meaning.evidence import quote_difference, risk_note
+    from ruleward.checks.meaning.risks import risks_in
+
     risks = risks_in(*(risk for item in items for risk in item.difference.risks))
     where = f"`{symbol}`, {'in ' * (layer == 'sql')}{_PLACES[layer]}," if symbol else _PLACES[layer]
     return found(

@@ -16,9 +16,6 @@ def _is_code(path: str, settings: Settings) -> bool:
 KINDS = (Kind("code", _is_code),)
 STAGES = (
     Stage("catalog.code:index", over=("code",), phase=Phase.INDEX),
-    Stage("catalog.fixtures:index", over=("test",), phase=Phase.INDEX),
-    Stage("catalog.ruled:note_rules", over=("stated",), phase=Phase.LINK),
-    Stage("catalog.ruled:note_scope", over=("scope-stating",), phase=Phase.LINK),
     Stage(
         "catalog.code_claims:sift", over=("code",), phase=Phase.LINK, ahead="catalog.code_claims:scan_jobs"
     ),
@@ -31,5 +28,5 @@ STAGES = (
 )
 CHANGE_CHECKS = (
     ChangeCheck("checks.drift:check", over=("code",)),
-    ChangeCheck("checks.hidden_rule:check", over=("code", "fixture")),
+    ChangeCheck("checks.hidden_rule:check", over=("code", "test")),
 )

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from ruleward.checks.meaning.alike import adds_up, alike, closeness
-from ruleward.checks.meaning.facts import Fact, last_of
+from ruleward.checks.meaning.facts import Fact
+from ruleward.checks.meaning.values import last_of
 
 _MOST_COMPARED = 40_000  # pairs of facts
 _CLOSE = 0.3

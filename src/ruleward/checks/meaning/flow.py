@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ruleward.checks.meaning import facts
+from ruleward.checks.meaning import declared, facts, values
 from ruleward.checks.meaning.facts import Ending, Fact, Weight
 from ruleward.checks.meaning.idioms import asks, is_boolean
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
@@ -22,6 +22,8 @@ class Step(NamedTuple):
     gate: int  # when it happens
     source: Tree
     under: tuple[tuple[Tree, bool], ...]  # the conditions around it, and whether each holds there
+    loops: int  # around it
+    lambdas: int  # likewise; any of them may be the body of a loop
 
 
 class Flow:
@@ -37,7 +39,7 @@ class Flow:
         self._returns: list[Branch] | None = None  # of the body that is being followed in place of a call
         self._breaks: list[int] | None = None  # the paths that leave the innermost switch
         self._rounds: list[int] = []  # the paths that end a round of the innermost loop early
-        self._depth = 0  # of functions
+        self._depth = self._loops = 0  # how many functions and loops are around
         self._filtering = self._muted = self._handling = False
         self._seen: set[tuple[str, str, int, str]] = set()
         self._statement(tree)
@@ -88,7 +90,7 @@ class Flow:
         elif test.op != "bool" and test is not NOTHING:
             self._note(facts.bound(test))
         entry = self._path
-        with self._setting(_breaks=None, _rounds=[]):  # the body is followed as if it ran once
+        with self._setting(_breaks=None, _rounds=[], _loops=self._loops + 1):  # as if it ran once
             self._statement(body)
             self._rejoin(self._rounds)
         self._path = self._path or entry
@@ -134,15 +136,15 @@ class Flow:
     def _function(self, tree: Tree) -> None:
         *head, body = tree.kids
         for kid in head:
-            self._note(*facts.of_head(kid))
+            self._note(*declared.of_head(kid))
         with self._setting(_path=ALWAYS, _returns=None, _breaks=None, _depth=self._depth + 1):
             self._statement(body)
 
     def _mark(self, tree: Tree) -> None:
-        self._note(*facts.of_head(tree))
+        self._note(*declared.of_head(tree))
 
     def _give(self, value: Tree, role: str, target: Tree, source: Tree) -> None:
-        slot = facts.slot_of(target) if role == "assign" else role
+        slot = values.slot_of(target) if role == "assign" else role
         branches = self._branches(value)
         for gate, given in branches:
             with self._setting(_path=gate):
@@ -152,7 +154,7 @@ class Flow:
                 self._step(role, given, source, target)
 
     def _value(self, value: Tree, slot: str, source: Tree) -> None:
-        found, inside = facts.of_value(value, slot, source, self._place)
+        found, inside = values.of_value(value, slot, source, self._place)
         self._note(*found)
         for part in inside:
             self._expression(part)
@@ -168,9 +170,9 @@ class Flow:
             self._throw(value)
             found = []
         elif value.op == "cond" or is_boolean(value):
-            test, *values = value.kids if value.op == "cond" else (value, TRUE, FALSE)
+            test, *given = value.kids if value.op == "cond" else (value, TRUE, FALSE)
             holds, found = self._condition(test, "" if value.op == "cond" else "answer"), []
-            for gate, branch in zip((holds, circuit.negate(holds)), values, strict=True):
+            for gate, branch in zip((holds, circuit.negate(holds)), given, strict=True):
                 self._path = circuit.both(entry, gate)
                 found += self._branches(branch)
         else:
@@ -208,7 +210,7 @@ class Flow:
         if not facts.protects(tree, whole):
             self._note(facts.test(tree, whole, ends, self._filtering))
         self._step("test", tree, whole)
-        for part in [tree] if facts.is_filter(tree) or tree.op == "sql" else facts.inside(tree):
+        for part in [tree] if facts.is_filter(tree) or tree.op == "sql" else values.inside(tree):
             self._expression(part)
         return circuit.test(tree)
 
@@ -234,25 +236,25 @@ class Flow:
         elif tree.op in _STATEMENTS:
             self._statement(tree)
         elif tree.op == "sql":
-            self._note(*facts.of_sql(tree))
+            self._note(*declared.of_sql(tree))
         elif tree.op == "bin" and tree.value == "and":  # `ready && run()`
             self._if(Tree("if", "", [tree.with_kids(tree.kids[:-1]), tree.kids[-1], NOTHING]))
         elif tree.op in ("bin", "map", "kw"):
             self._value(tree, "", tree)
         else:
-            self._note(*facts.of_other(tree))
+            self._note(*values.of_other(tree))
             if is_statement:
                 self._step("value", tree, tree)
             for kid in tree.kids:
                 self._expression(kid)
 
     def _call(self, tree: Tree, is_statement: bool) -> None:
-        found, arguments = facts.of_call(tree, is_statement)
+        found, arguments = values.of_call(tree, is_statement)
         self._note(*found)
         self._expression(tree.kids[0])
         with self._setting(_filtering=facts.selects(tree), _place=""):
             for slot, argument in arguments:
-                self._value(argument, slot, argument if argument.op == "kw" else facts.shown(tree, argument))
+                self._value(argument, slot, argument if argument.op == "kw" else values.shown(tree, argument))
         if is_statement or facts.acts(tree):
             self._step("call", tree, tree)
 
@@ -274,12 +276,14 @@ class Flow:
     def _step(self, role: str, value: Tree, source: Tree, target: Tree = NOTHING) -> None:
         if not self._handling:
             role = "yield" if role == "return" and self._depth > 1 else role
-            self.steps.append(Step(role, target, value, self._path, source, self._under))
+            self.steps.append(
+                Step(role, target, value, self._path, source, self._under, self._loops, self._depth)
+            )
 
     @contextmanager
-    def _setting(self, **values: object) -> Iterator[None]:
-        outer = {name: getattr(self, name) for name in values}
-        vars(self).update(values)
+    def _setting(self, **state: object) -> Iterator[None]:
+        outer = {name: getattr(self, name) for name in state}
+        vars(self).update(state)
         yield
         vars(self).update(outer)
 

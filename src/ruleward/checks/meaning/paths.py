@@ -69,7 +69,7 @@ class _Routes:
             still = self._diagrams.both(self._after[first_now.gate], self._after[second_now.gate])
             if NEVER not in (self._diagrams.both(together, self._possible), still) and _depend(first, second):
                 return _reordered(first, second, first_now, second_now)
-        return None
+        return _repeated(self._old, self._new)
 
     def _misrouted(self) -> Iterator[tuple[Step, Step]]:
         old, new = self._old.steps, self._new.steps
@@ -149,6 +149,21 @@ def _reworded(old: Flow, new: Flow) -> Rerouted | None:
         for now in (tree for form, tree in after.items() if form not in before):
             if _tests(was) & _tests(now):
                 return Rerouted("operator", was.quote, now.quote, was.line, now.line)
+    return None
+
+
+def _repeated(old: Flow, new: Flow) -> Rerouted | None:
+    """A refusal, a sum or an action that moved into a loop or out of one."""
+    if any(fact.kind == "operator" for fact in [*old.facts, *new.facts]):  # `any()` stands for a loop
+        return None
+    after = _by_form(new.steps)
+    for form, was in _by_form(old.steps).items():
+        adds_up = was.role == "assign" and was.target.form in was.value.form
+        counts = adds_up or was.role == "throw" or (was.role == "call" and facts.acts(was.value))
+        now = after.get(form, was)
+        if counts and now.loops != was.loops and now.lambdas == was.lambdas:
+            text = f"{now.source.quote} (now {'inside' if now.loops > was.loops else 'outside'} a loop)"
+            return Rerouted("order", was.source.quote, text, was.source.line, now.source.line)
     return None
 
 

@@ -75,6 +75,7 @@ LOG_LEVELS = _table("debug info warn warning trace debugf infof warnf")
 CHECKS = _table(
     "check validate ensure assert require verify authorize authorise enforce guard deny throw abort"
 )
+LOOKUPS = _table("get getattr hasattr find load fetch read try next")
 EFFECTS = _table(
     "save create insert update delete remove charge refund debit credit pay capture reserve release send notify "
     "publish commit apply transfer withdraw deposit cancel approve reject ship close activate deactivate "
@@ -114,5 +115,5 @@ BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq ha
 TESTING = _table("test testing testutil cypress playwright mock")
 TOOLING = _table(
     "script tool tooling github ci build vite webpack rollup eslint babel jest storybook story gulpfile doc "
-    "example benchmark cli infra infrastructure deploy setup devtool codegen"
+    "example cli deploy devtool codegen"
 )

@@ -3,9 +3,10 @@
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
-from ruleward.checks.meaning.facts import Fact, Weight, is_http, is_presence, last_of
+from ruleward.checks.meaning.facts import Fact, Weight, is_http, is_presence
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
+from ruleward.checks.meaning.values import last_of
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind, Standing
 from ruleward.readers.code.reasons import holds_reasons
@@ -13,6 +14,7 @@ from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, is_shouted
 
 _STRONG = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS | words.AUDIT
+_QUERYING = frozenset({"db", "query", "table"})
 
 
 def kind_of(edit: Edit) -> Kind:
@@ -56,7 +58,9 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
         weight = _value_weight(sides, replaced, piece)
     elif replaced and sides[0].sort == "call":  # other literals are facts of their own
         weight = Weight.SURE if _is_rearranged(*sides) else None
-    elif weight == Weight.CHANGED and replaced:
+    elif (weight == Weight.CHANGED and replaced) or (
+        len(sides) == 2 and sides[0].sort == "test" and not _is_null_check(sides[0])
+    ):
         weight = Weight.SURE
     if weight is None or (weight < Weight.SURE and about & words.TECHNICAL and not about & words.BUSINESS):
         return None
@@ -68,28 +72,23 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
 
 def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -> Standing:
     """By its own words, then by those of the function and the file that it stands in."""
-    if folded(piece.unit.bare) in words.BOILERPLATE and piece.unit.kind == "function":
+    unit, folders = piece.unit, terms(piece.file.path.rpartition("/")[0])
+    is_boilerplate = folded(unit.bare) in words.BOILERPLATE and unit.kind == "function"
+    if is_boilerplate or (folders & words.TESTING and piece.layer != "fixture"):
         return "logic"
-    folders = terms(piece.file.path.rpartition("/")[0])
-    if folders & words.TESTING and piece.layer != "fixture":
-        return "logic"
-    business, technical = about & words.BUSINESS, about & words.TECHNICAL
-    technical -= {"db", "query", "table"} if fact and fact.sort == "filter" else set()
+    business = about & words.BUSINESS
+    technical = about & words.TECHNICAL - (_QUERYING if fact and fact.sort == "filter" else set())
     if (fact and fact.in_sql) or (business and (len(technical) <= len(business) or about & _STRONG)):
         return "business"
     if piece.layer == "view" or folders & words.TOOLING:
         return "logic"
-    around = terms(piece.unit.name)
-    if fact and fact.sort == "exit" and is_http(fact.tree, fact.source.quote):
+    if fact and (fact.refuses or (fact.sort == "exit" and is_http(fact.tree, fact.source.quote))):
         return "decision"
+    in_business = bool(terms(unit.name) & words.BUSINESS)
+    signs = len(technical) + bool(terms(unit.bare) & words.TECHNICAL and not in_business)
+    # A condition is a decision more often than a number is, so it takes more to dismiss one.
     is_test = fact is None or fact.sort in ("test", "filter")
-    if is_test and (around & words.BUSINESS or (fact and fact.refuses)):
-        return "decision"
-    return (
-        "logic"
-        if technical or (terms(piece.unit.bare) & words.TECHNICAL and not around & words.BUSINESS)
-        else "decision"
-    )
+    return "logic" if signs > (1 + in_business if is_test else 0) else "decision"
 
 
 def _refined(standing: Standing, fact: Fact, piece: Piece) -> Standing:
@@ -135,6 +134,10 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
         is_business = terms(" ".join([fact.slot, *(part.last for part in parts)])) & words.BUSINESS
         return Weight.SURE if is_business or not is_argument else Weight.CLAIMED
     return None if is_argument else Weight.CLAIMED
+
+
+def _is_null_check(fact: Fact) -> bool:
+    return is_presence(fact.tree) and fact.tree.op == "bin"
 
 
 def _is_rearranged(was: Fact, fact: Fact) -> bool:

@@ -1,0 +1,87 @@
+"""The decisions that are declared rather than run: in parameters, decorators and SQL."""
+
+from collections.abc import Iterator, Sequence
+
+from ruleward.checks.meaning import vocabulary as words
+from ruleward.checks.meaning.facts import Fact, Sort, Weight
+from ruleward.checks.meaning.idioms import is_fixed
+from ruleward.checks.meaning.values import of_value
+from ruleward.checks.meaning.vocabulary import terms
+from ruleward.model.code import Kind
+from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.words import folded
+
+_SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
+    "filter": ("filter", "filter"),
+    "join": ("value", "filter"),
+    "order": ("value", "order"),
+    "guard": ("filter", "guard"),
+    "permission": ("filter", "permission"),
+    "formula": ("formula", "formula"),
+    "status": ("filter", "status"),
+    "default": ("value", "default"),
+    "threshold": ("value", "threshold"),
+    "constant": ("value", "constant"),
+}
+
+
+def of_head(tree: Tree) -> Iterator[Fact]:
+    """The facts in a parameter or a decorator."""
+    if tree.op == "param":
+        for kid in tree.kids:
+            yield from of_head(kid) if kid.op == "mark" else _default(kid, tree)
+        return
+    call = tree.kids[0]
+    name, about = folded(call.last), terms(call.last)
+    if about & words.PERMISSION or name in ("useguards", "userpassestest") or _depends_on_permission(call):
+        yield Fact("mark", "permission", "", call, tree, Weight.SURE)
+    elif name in words.BOUNDS or name in words.CONSTRAINTS or about & (words.AUDIT | words.TENANCY):
+        bare = call.with_kids(
+            [kid for kid in call.kids if not (kid.op == "kw" and terms(kid.value) & words.WORDING)]
+        )
+        yield Fact("mark", "threshold" if name in words.BOUNDS else "guard", "", bare, tree, Weight.SURE)
+    elif name in ("default", "defaultvalue", "columndefault"):
+        yield Fact("value", "default", "default", call.kids[-1], tree, Weight.SURE)
+    else:
+        yield from _settings(call, tree)
+
+
+def of_sql(tree: Tree) -> Iterator[Fact]:
+    (label, term), (sort, kind) = tree.kids, _SQL_KINDS[tree.value]
+    for part in _conjuncts(term) if sort == "filter" else [term]:
+        joins = label.value == "on" and part.value == "==" and not any(map(is_fixed, part.kids))
+        added = (sort != "value" or " SET DEFAULT " in tree.quote) and (
+            not joins or bool(terms(tree.quote) & words.TENANCY)
+        )
+        counted = sort == "formula" and not terms(tree.quote) & words.BUSINESS
+        weight = Weight.SURE if added and not counted else Weight.CHANGED
+        kind = "status" if kind == "constant" and terms(label.value) & {"status", "state"} else kind
+        yield Fact(sort, kind, label.value if sort == "value" else "", part, tree, weight, in_sql=True)
+
+
+def _default(value: Tree, parameter: Tree) -> Iterator[Fact]:
+    if _depends_on_permission(value):
+        yield Fact("mark", "permission", "", value, parameter, Weight.SURE)
+    elif value.op == "call":
+        yield from _settings(value, parameter)
+    else:
+        yield Fact("value", "default", f"{parameter.value}=", value, parameter, Weight.CHANGED)
+
+
+def _depends_on_permission(call: Tree) -> bool:
+    """FastAPI's `Depends(require_admin)`."""
+    asked = [part for part in call.walk() if part.op == "call" and part.last in ("Depends", "Security")]
+    return any(terms(part.quote) & words.PERMISSION for part in asked)
+
+
+def _settings(call: Tree, source: Tree) -> Iterator[Fact]:
+    """The named arguments and queries of a decorator that is no rule in itself."""
+    for part in call.walk():
+        if part.op == "sql":
+            yield from of_sql(part)
+        elif part.op == "kw" and is_fixed(part.kids[0]) and part.kids[0].op != "str":
+            yield from of_value(part, f"{call.last}/", source, "")[0]
+
+
+def _conjuncts(term: Tree) -> Sequence[Tree]:
+    return term.kids if (term.op, term.value) == ("bin", "and") else [term]

@@ -1,0 +1,250 @@
+"""The decisions in values and calls: constants, defaults, formulas, bounds and filters."""
+
+from collections.abc import Iterator
+
+from ruleward.checks.meaning import vocabulary as words
+from ruleward.checks.meaning.facts import Fact, Weight, acts, is_filter, is_http, verb_of
+from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed
+from ruleward.checks.meaning.vocabulary import terms
+from ruleward.model.code import Kind
+from ruleward.readers.code.reasons import names_a_reason, reason_codes
+from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.words import folded
+
+Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
+
+_SHORT = 80  # characters of a call that are worth showing around one argument
+
+# Filters that do something other than keep what matches.
+_FILTER_MODES = {
+    "exclude": "not",
+    "wherenot": "not",
+    "wherenotin": "not",
+    "wherenotnull": "not",
+    "orwhere": "or",
+}
+
+_TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
+
+
+def of_other(tree: Tree) -> Iterator[Fact]:
+    """A position that is picked by number; and code that nests too deep to be read, which is compared as text."""
+    if tree.op == "index" and (tree.kids[1].op == "num" or tree.kids[1].value == "slice"):
+        yield Fact(
+            "value",
+            "constant",
+            f"{tree.kids[0].last}/at",
+            Tree("list", "", tree.kids[1:]),
+            tree,
+            Weight.CHANGED,
+        )
+    elif tree.op == "other" and tree.value.startswith("deep:"):
+        yield Fact("formula", "formula", "", tree, tree, Weight.SURE)
+
+
+def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str, Tree]]]:
+    """The facts of the call itself, and its arguments with their slots."""
+    name, given = tree.last, tree.kids[1:]
+    if is_filter(tree):
+        plain = [] if any(kid.op == "text" for kid in given) else [kid for kid in given if kid.op != "lambda"]
+        rest = [("" if kid.op == "lambda" else f"{name}/", kid) for kid in given if kid not in plain]
+        rest += [("", part) for kid in plain if not is_filter(kid) for part in inside(kid)]
+        if len(plain) > 1 and plain[0].op == "str":  # `where("age", ">", 18)`
+            plain = [Tree("list", "", plain, tree.at)]
+        return [fact for kid in plain for fact in _filters(kid, _FILTER_MODES.get(folded(name), ""))], rest
+    if _is_bound(tree):
+        limit = Tree("call", "", [Tree("name", name), *given[:1]])
+        return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
+    if _is_formula(tree):
+        return [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
+    slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
+    return [*_step(tree, is_statement), *_middleware(tree)], slots
+
+
+def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
+    """The facts of a value that goes to a slot. `place` says whether it belongs to a constant or a field."""
+    last = last_of(slot)
+    if value.op in ("kw", "pair"):
+        key = value.value if value.op == "kw" else value.kids[0].last or value.kids[0].value
+        inner = f"{slot}{'' if slot.endswith('/') or not slot else '.'}{key}"
+        return of_value(value.kids[-1], inner, value if value.quote else source, place)
+    if slot.startswith("filter.") or (folded(last) in words.FILTER_SLOTS and value.op in ("map", "list")):
+        keyed = Tree("kw", last, [value], source.at) if slot.startswith("filter.") else value
+        return list(_filters(keyed, "")), inside(keyed)
+    if value.op in ("map", "list") and value.kids:
+        return _collection(value, slot, source, place)
+    if _is_formula(value):
+        return [_formula(value, slot, source)], inside(value)
+    if is_boolean(value) or value.op in ("lambda", "markup", "inline", "cond", "text"):
+        return [], [value]
+    if value.op == "bin" and value.value in ("or", "??"):
+        fallback, name = value.kids[-1], value.kids[-2].last
+        weight = Weight.SURE if _is_telling(fallback, f"{name} {slot}") else Weight.CHANGED
+        return [Fact("value", "default", f"{name}?", fallback, value, weight)], list(value.kids)
+    if value.op == "bin" and value.value == "and":
+        return [], [value]
+    rest = [] if is_fixed(value) else list(value.kids) if value.op in ("bin", "map") else [value]
+    weight = Weight.SURE if _is_telling(value, last if "/" in slot else slot) else Weight.CHANGED
+    return [Fact("value", _kind(value, slot, place), slot, value, source, weight)] if slot else [], rest
+
+
+def last_of(slot: str) -> str:
+    """The name nearest to the value: `days` in `expire/options.days`."""
+    return slot.replace("/", ".").rpartition(".")[2]
+
+
+def inside(whole: Tree) -> list[Tree]:
+    """Of a formula or a test, which is compared whole, only the bodies, filters and queries are followed."""
+    followed = ("lambda", "inline", "cond", "sql")
+    return [
+        part
+        for kid in whole.kids
+        for part in ([kid] if kid.op in followed or is_filter(kid) else inside(kid))
+    ]
+
+
+def slot_of(target: Tree) -> str:
+    if target.op == "attr" and folded(target.kids[0].last) in words.FILTER_SLOTS:
+        return f"filter.{target.value}"
+    return target.last or "_"
+
+
+def shown(call: Tree, argument: Tree) -> Tree:
+    return call if 0 < len(call.quote) <= _SHORT or not argument.quote else argument
+
+
+def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
+    found: list[Fact] = []
+    rest: list[Tree] = []
+    about = terms(slot.rpartition("/")[2])
+    for kid in value.kids:
+        is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
+        if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
+            listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
+            weight = Weight.SURE if listed and slot not in ("return", "value", "_", "") else Weight.CHANGED
+            found.append(Fact("value", _kind(kid, slot, place), f"{slot}[]", kid, source, weight))
+        else:
+            more, deeper = of_value(kid, slot, kid if kid.quote else source, place)
+            found += more
+            rest += deeper
+    return found, rest
+
+
+def _kind(value: Tree, slot: str, place: str) -> Kind:
+    last = last_of(slot)
+    about = terms(f"{last} {value.kids[0].last if value.op == 'attr' else ''}")
+    if names_a_reason(last) or is_http(value, slot) or next(reason_codes(value), None):
+        return "reason-code"
+    if value.op != "num" and (about | terms(slot)) & {"status", "state", "transition"}:
+        return "status"
+    if value.op != "num" and (about | terms(slot)) & words.PERMISSION:
+        return "permission"
+    if folded(last) in words.BOUNDS:
+        return "threshold"
+    return (
+        "default"
+        if place == "field" or ("default" in terms(slot.rpartition("/")[2]) and not place)
+        else "constant"
+    )
+
+
+def _is_telling(value: Tree, slot: str) -> bool:
+    """Whether setting this is a decision in itself, such as a status, a rate or a bound."""
+    about = terms(slot)
+    if (
+        not is_fixed(value)
+        or value.op == "null"
+        or value.form in ("num:0()", "str:()")
+        or about & words.WORDING
+    ):
+        return False
+    if is_http(value, slot):
+        return False
+    if value.op == "num":
+        return bool(about & words.BUSINESS) or folded(slot) in words.BOUNDS - {"size", "length", "maxlength"}
+    return bool(about & {"status", "role", "permission", "reason"}) or (
+        value.op != "str" and "state" in about
+    )
+
+
+def _filters(tree: Tree, path: str) -> Iterator[Fact]:
+    """Each condition of an ORM's filter, with the keys above it."""
+    nested = (
+        tree.op == "kw"
+        and tree.kids[0].op in ("map", "list")
+        and any(k.op in ("kw", "map") for k in tree.kids[0].kids)
+    )
+    if nested:
+        yield from _filters(tree.kids[0], f"{path}.{tree.value}")
+    elif tree.op == "map" or (tree.op == "list" and all(kid.op in ("map", "list") for kid in tree.kids)):
+        yield from (fact for kid in tree.kids for fact in _filters(kid, path))
+    elif is_filter(tree) or (tree.op == "bin" and tree.value in ("&", "and")):
+        given = tree.kids[1:] if tree.op == "call" else tree.kids
+        yield from (fact for kid in given for fact in _filters(kid, path))
+    else:
+        weight = Weight.CLAIMED if tree.op in ("local", "name") else Weight.SURE
+        yield Fact("filter", "filter", "", Tree("kw", path, [tree]) if path else tree, tree, weight)
+
+
+def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
+    about, verb = terms(tree.last), verb_of(tree)
+    owner = terms(tree.kids[0].kids[0].last) if tree.kids[0].op == "attr" else frozenset()
+    bare = Tree("call", "", [Tree("name", tree.last), *filter(is_fixed, tree.kids[1:])])
+    named = Tree("call", "", [Tree("name", tree.last)])
+    if verb in ("find", "count", "exists") and "By" in tree.last and about & (_TELLING | {"and"}):
+        yield Fact(
+            "value", "filter", f"{verb}By/", Tree("bool", tree.last.partition("By")[2]), tree, Weight.CHANGED
+        )
+    elif folded(tree.last) in words.UNFILTERS:
+        yield Fact("filter", "filter", "", named, tree, Weight.SURE)
+    elif about & words.PERMISSION and (verb in words.CHECKS or verb in ("has", "permit")):
+        yield Fact("mark", "permission", "", bare, tree, Weight.SURE)
+    elif is_statement and verb in words.CHECKS:
+        yield Fact("call", "guard", "", named, tree, Weight.SURE)
+    elif (is_statement and (about | owner) & words.AUDIT) or (
+        verb in words.RECKONING and about & words.MONEY
+    ):
+        yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
+    elif is_statement or acts(tree):
+        yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
+
+
+def _middleware(route: Tree) -> Iterator[Fact]:
+    """`router.post("/pay", requireAuth, pay)`."""
+    for kid in route.kids[1:-1] if folded(route.last) in words.ROUTES else ():
+        if kid.op in ("name", "attr") and terms(kid.last) & words.PERMISSION and not is_fixed(kid):
+            yield Fact("mark", "permission", "", kid, kid, Weight.SURE)
+
+
+def _is_bound(tree: Tree) -> bool:
+    """A link in a schema's chain, such as `.min(1)` or `.positive()`, or a validator."""
+    name, chained = folded(tree.last), tree.kids[0].op == "attr" and tree.kids[0].kids[0].op == "call"
+    if name not in words.BOUNDS or name in ("range", "len", "size"):
+        return False
+    if len(tree.kids) == 1:
+        return chained and name not in words.MATHS
+    return tree.kids[1].op == "num" and (
+        name not in words.MATHS or (chained and not _is_formula(tree.kids[0].kids[0], True))
+    )
+
+
+def _is_formula(tree: Tree, inner: bool = False) -> bool:
+    if tree.op != "call":
+        return tree.op == "bin" and tree.value in ARITHMETIC
+    name = folded(tree.last)
+    if name == "sum" and any(part.op == "lambda" for part in tree.walk()):  # as a loop that adds up would be
+        return False
+    if name in ("min", "max") and (inner or _is_bound(tree)):
+        return False
+    return name in words.MATHS and (len(tree.kids) > 1 or tree.kids[0].op == "attr")
+
+
+def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
+    source = source if 0 < len(source.quote) <= 2 * _SHORT or not tree.quote else tree
+    counts = tree.value in ("+", "-") and any(kid.form == "num:1()" for kid in tree.kids)
+    is_telling = terms(f"{source.quote} {slot}") & words.BUSINESS or any(
+        part.op == "num" and "." in part.value for part in tree.walk()
+    )
+    return Fact(
+        "formula", "formula", slot, tree, source, Weight.SURE if is_telling and not counts else Weight.CHANGED
+    )
