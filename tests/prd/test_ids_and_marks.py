@@ -12,6 +12,7 @@ RULE = "The door MUST lock"
         ("**FR-001**: {}.", "FR-001", None),
         ("**FR1:** {}.", "FR1", None),
         ("[FR-1] {}.", "FR-1", None),
+        ("EC-1: {}.", "EC-1", None),
         ("(R1) {}.", "R1", None),
         ("`REQ-AUTH-001` {}.", "REQ-AUTH-001", None),
         ("**INV-DOOR-SHUT** — {}.", "INV-DOOR-SHUT", None),
@@ -37,6 +38,8 @@ def test_ids_and_tags_are_no_part_of_the_rule(line, rule_id, tag):
         "SHA-256 MUST be used",
         "FR-1 and FR-2 MUST both hold",
         "FR1-FR6: Each MUST hold",
+        "FR-1 requires that a door MUST lock",
+        "A new order MUST be in its first state (Draft)",
         "B2B: An order MUST have a buyer",
         "S3 Buckets MUST be private",
         "It MUST show the level (high)",
@@ -46,6 +49,12 @@ def test_ids_and_tags_are_no_part_of_the_rule(line, rule_id, tag):
 )
 def test_what_only_looks_like_an_id_or_a_tag(line):
     assert fields(f"- {line}.", "author_id", "tag", "normalized") == [(None, None, line)]
+
+
+def test_a_sentence_may_start_in_lower_case_and_end_in_a_priority():
+    assert fields("- FR-1 iOS tickets MUST default to `P2`.", "author_id", "tag", "normalized") == [
+        ("FR-1", None, "iOS tickets MUST default to P2")
+    ]
 
 
 def test_a_tag_after_a_title():

@@ -228,6 +228,13 @@ def test_lists_that_markdown_does_not_know():
     assert rules(text) == ["Doors lock at night", "Members MAY rent two", "Guests MAY rent one"]
 
 
+def test_tables_of_features():
+    ranked = "| ID | Feature | Priority |\n|-|-|-|\n| FR-1 | Door codes | P0 |"
+    assert fields(ranked, "author_id", "tag") == [("FR-1", "P0")]
+    described = "# Gym\n## Requirements\n| Feature | Description |\n|-|-|\n| Rent | Members pay by card |"
+    assert rules(described) == ["Rent: Members pay by card"]
+
+
 def test_an_html_table():
     text = "<table><tr><th>ID</th><th>Rule</th></tr>\n<tr><td>BR-1</td><td>Doors lock.</td></tr></table>"
     assert fields(text, "author_id", "statement", "line") == [("BR-1", "Doors lock.", 2)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleward.model.rules import Priority
 from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.inline import Inline
 
 _PRIORITY_NAMES: dict[Priority, str] = {
@@ -29,7 +30,7 @@ RULE_FAMILIES = words("FR NFR BR REQ RULE INV SR FREQ NFREQ RF RNF RN SRS")
 OTHER_FAMILIES = words("SC US EP EPIC ADR OQ Q RISK ASM ASSUMP NG OOS KPI TC T TASK G GOAL OBJ DEC DEP SM")
 # Standards, versions and the like, which have the shape of an id.
 _NOT_FAMILIES = words(
-    """UTF SHA HMAC AES RSA ISO IEC IEEE RFC TLS SSL HTTP HTTPS MD RS ES HS CVE WCAG PCI SOC COVID GPT OAUTH
+    """UTF SHA HMAC AES RSA ISO IEC IEEE RFC TLS SSL HTTP HTTPS MD RS ES HS CVE WCAG SOC COVID GPT OAUTH
     IPV BASE EC V P X H FY HTML CSS MP ECMA NIST FIPS ASCII OWASP"""
 )
 
@@ -44,7 +45,7 @@ _NUMBERING = re.compile(
 _SEPARATOR = re.compile(r"\s*(?:[:.|·]|[-–—]+(?=\s)|[–—])?\s*")
 _BRACKETED = re.compile(r"[(\[`]([^()\[\]`]{1,60})[)\]`]")
 _BARE_TAG = re.compile(r"(P[0-4])(?=\s*[:–—|-]?\s+[^\sa-z]|:)")
-_TRAILING_TAG = r"(?i)(?:priority\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$"
+_TRAILING_TAG = r"(?:(?:Priority|PRIORITY)\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$"
 _TITLE_TAG = r" [(\[]([^()\[\]]{1,30})[)\]](?=:|\s*[.–—-]?\s+[A-Z])"
 _INNER_ID = r"\(([\w.-]{2,40})\) ?[:–—-]"  # Use case 2 (UC-02): Sign out
 _LABEL = re.compile(r"([^\W\d][\w '/&()-]{0,48}?)\s*:(?:\s+|$)")
@@ -95,9 +96,9 @@ def trailing_id(text: str) -> tuple[str, int] | None:
         return None
     start = max(map(body.rfind, "([{"))
     rule_id = as_id(body[start + 1 : -1].lstrip("#")) if start > 0 else None
-    return (
-        (rule_id, len(body[:start].rstrip())) if rule_id and family(rule_id) not in OTHER_FAMILIES else None
-    )
+    if rule_id is None or family(rule_id) in OTHER_FAMILIES:
+        return None
+    return rule_id, len(body[:start].rstrip())
 
 
 def family(rule_id: str) -> str:
@@ -139,7 +140,7 @@ def _defines(match: re.Match[str], inline: Inline, heading: bool) -> bool:
         return False  # a range
     emphasised = 0 < match.end(2) <= inline.bold
     separated = rest[:1] in (":", "–", "—", "-", ".", "|")
-    if rest[:1].islower() and not (inline.bold == match.end(2) and "-" in match[2]):
+    if rest[:1].islower() and (not _starts_sentence(rest) or (match[2].isalnum() and not emphasised)):
         return False
     named = match.start(1) > match.start()
     marked = separated or emphasised or heading or named or match[1] == "["
@@ -150,11 +151,19 @@ def _defines(match: re.Match[str], inline: Inline, heading: bool) -> bool:
     return _is_id(match[2], marked)
 
 
+def _starts_sentence(rest: str) -> bool:
+    """After an id: "the system must ...", and not "is about ..." or "requires ..."."""
+    first, _, following = rest.partition(" ")
+    verbal = first in lexicon.AUXILIARIES or first in lexicon.MODAL_STARTS or first in lexicon.PREPOSITIONS
+    takes_object = first.endswith("s") and following.startswith(("that ", "the ", "a ", "an "))
+    return not verbal and not takes_object and first not in ("applies", "says", "covers", "requires")
+
+
 def _is_id(text: str, marked: bool) -> bool:
     first = family(text)
     if "–" in text[len(first) + 1 :] or (text.count(first) > 1 and re.search(rf"\d-{first}-?\d", text)):
         return False  # a range, such as FR1-FR6
-    if first in _NOT_FAMILIES and (len(first) > 1 or text[1:2] != "-"):
+    if first in _NOT_FAMILIES and (len(first) > 2 or text[len(first) : len(first) + 1] != "-"):
         return False
     if _DIGITS.isdisjoint(text):
         parts = text.split("-")
@@ -190,10 +199,7 @@ def _take_trailing(text: str, head: Head, heading: bool) -> Head:
         if tail.endswith((")", "]", "`")):
             start = max(tail.rfind("(" if tail[-1] == ")" else "[" if tail[-1] == "]" else "`", 0, -1), 0)
             inner = _BRACKETED.fullmatch(tail, start)
-            spaced = tail[start - 1 : start] in (" ", "\n", "]", ")") and (
-                tail[-1] != "`" or "P" in tail[start:]
-            )
-            tagged = _with_tag(head, inner[1]) if inner and spaced else None
+            tagged = _with_tag(head, inner[1]) if inner and _stands_apart(tail, start, heading) else None
             if tagged is None and inner and heading and not head.id and as_id(inner[1]):
                 tagged = head._replace(id=as_id(inner[1]))
         else:
@@ -204,6 +210,15 @@ def _take_trailing(text: str, head: Head, heading: bool) -> Head:
             break
         head = tagged._replace(end=len(text[: tail_start + start].rstrip(" \n–—|-")))
     return head
+
+
+def _stands_apart(tail: str, start: int, heading: bool) -> bool:
+    """Inside a sentence, `P2` and (Draft) are values of the product's."""
+    if tail[start - 1 : start] not in (" ", "\n", "]", ")"):
+        return False
+    after_sentence = heading or tail[:start].rstrip().endswith((".", ")", "]", "—", "–"))
+    word = tail[start + 1 : -1].lower().partition(" ")[0]
+    return after_sentence or tail[-1] == "]" or (tail[-1] == ")" and word not in _STATUSES - {"superseded"})
 
 
 def _take_title_tag(text: str, head: Head) -> Head:
