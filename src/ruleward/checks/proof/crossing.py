@@ -39,7 +39,8 @@ class Doubt(NamedTuple):
 
 def crossings(probes: Sequence[Probe], demand: Demand) -> Iterator[tuple[Probe, Doubt | None]]:
     """Each probe that seems to break the rule, and why that is not proven."""
-    if demand.stance == "admit" or (demand.stance == "do" and demand.verb in lexicon.SIGN_OFFS):
+    optional = demand.rule.modal == "MAY" or demand.verb in lexicon.SIGN_OFFS
+    if demand.stance == "admit" or (demand.stance == "do" and optional):
         return
     wrong = "accept" if demand.prohibits else "reject"
     against = [

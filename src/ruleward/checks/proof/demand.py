@@ -61,20 +61,25 @@ def demand_of(rule: Rule) -> Demand:
     action = [word for word in words(rule.action) if word not in lexicon.AUXILIARIES]
     negated = rule.modal.endswith("NOT") != (action[:1] in (["not"], ["never"]))
     action = action[1:] if action[:1] in (["not"], ["never"]) else action
-    stated = map(_as_bound, (*rule.thresholds, *_of_actor(rule)))
+    stated = [_plainly(threshold, rule) for threshold in (*rule.thresholds, *_of_actor(rule))]
     thresholds = [t for t in stated if t.comparison not in ("==", "!=")]
     stance = _stance(rule, action, negated, thresholds)
-    verb = _verb(action, stance)
+    who, delegated = _delegation(rule)
+    verb = delegated or _verb(action, stance)
     limits = tuple([Limit(t, _applies_when(rule, stance, t)) for t in thresholds])
+    if stance in ("refuse", "forbid") and not negated and "only" in words(rule.normalized):
+        # In "only managers may refund more than 200", the limit forbids nothing by itself.
+        refuses = bool(action) and action[0] in lexicon.REFUSING_VERBS
+        limits = tuple([limit for limit in limits if limit.applies_when == refuses])
     subject, qualifiers = _nouns(rule, action, stance, thresholds)
-    party = _party(rule, thresholds)
+    party = _party(rule, thresholds) - (frozenset() if verb and not _is_passive(rule) else subject) | who
     return Demand(
         rule,
         stance,
         verb,
         subject | {verb} if verb else subject,
         qualifiers - party - {verb},
-        party - lexicon.EVERYONE - (frozenset() if verb and not _is_passive(rule) else subject),
+        party - lexicon.EVERYONE,
         content(f"{rule.actor} {rule.action} {rule.condition if rule.condition != 'always' else ''}"),
         limits,
         _is_exact(rule, limits),
@@ -86,8 +91,11 @@ def content(text: str) -> frozenset[str]:
     return frozenset([stem(word) for word in words(text) if word not in lexicon.GRAMMAR])
 
 
-def _as_bound(threshold: Threshold) -> Threshold:
+def _plainly(threshold: Threshold, rule: Rule) -> Threshold:
     """Reads "the maximum amount is 500" as "the amount is at most 500"."""
+    said = words(rule.action)
+    if said[:1] == ("be",) and not {"integer", "number"}.isdisjoint(said[:4]) and threshold.part == "action":
+        return threshold._replace(quantity=" ".join(_chunk(list(words(rule.actor)), set())))
     first, _, rest = threshold.quantity.partition(" ")
     if first.lower() not in BOUNDS or not rest or threshold.text.startswith("default"):
         return threshold
@@ -109,7 +117,7 @@ def _stance(rule: Rule, action: list[str], negated: bool, thresholds: list[Thres
     if head in lexicon.REFUSING_VERBS or (
         stem(head) in lexicon.ANSWERING_VERBS and _names_failure(action[1:6])
     ):
-        return "admit" if negated else "refuse"
+        return "admit" if negated else "do" if rule.modal == "MAY" else "refuse"
     admits = stem(head) in lexicon.ADMITTING_VERBS or head in ACCEPTING
     by_person = not _is_passive(rule) and lexicon.SYSTEMS.isdisjoint(words(rule.actor))
     admits &= not (by_person and stem(head) in lexicon.SIGN_OFFS)  # Someone else may still approve it.
@@ -149,18 +157,28 @@ def _verb(action: list[str], stance: Stance) -> str:
     return "" if vague or compares else head
 
 
+def _delegation(rule: Rule) -> tuple[frozenset[str], str]:
+    """Who and what, in "allow a clerk to close" and "prevent a clerk from closing"."""
+    said = words(rule.action)
+    joint = {"allow": "to", "permit": "to", "prevent": "from", "stop": "from"}.get(said[0] if said else "")
+    position = said.index(joint) if joint and joint in said[:5] else len(said)
+    if position + 1 >= len(said) or said[position + 1] in lexicon.GRAMMAR or "up" in said[:position]:
+        return frozenset(), ""
+    verb = stem(said[position + 1])
+    return content(" ".join(said[1:position][-1:])), "" if verb in lexicon.HOLDING_VERBS else verb
+
+
 def _applies_when(rule: Rule, stance: Stance, threshold: Threshold) -> bool:
-    text = rule.condition if threshold.part == "condition" else rule.action
     if threshold.text in rule.actor:
         return words(rule.actor)[:1] != ("only",)
-    before = words(text.partition(threshold.text)[0])
-    flips = ["only" in before or "unless" in before, stance == "hold" and threshold.part == "action"]
-    flips.append("outside" in before[-4:] or ("not" in before[-2:] and not threshold.text.startswith("no")))
-    flips.append(
-        threshold.part == "action"
-        and "only" not in before
-        and "only" in words(rule.normalized)[:-1]
-        and "only" not in words(f"{rule.actor} {rule.condition}")
+    in_condition = threshold.part == "condition"
+    before = words((rule.condition if in_condition else rule.action).partition(threshold.text)[0])
+    # In an action, "only" bears on the limit if it stands close: "allow only withdrawals up to 500".
+    near = before if in_condition else [word for word in before if word not in ("a", "an", "the", "of")][-3:]
+    flips = (
+        ("only" in near and (in_condition or "to" not in near)) or "unless" in before,
+        stance == "hold" and not in_condition,
+        "outside" in before[-4:] or ("not" in before[-2:] and not threshold.text.startswith("no")),
     )
     return sum(flips) % 2 == 0
 

@@ -50,8 +50,10 @@ DESCRIPTIVE = stems(
     under below just large big high low small invalid valid bad good excess excessive requested entered
     submitted specified provided current new old ago since of as at with set param boundary"""
 )
+# Words of a rule that do not narrow it.
 BENIGN = stems(
-    "requested entered submitted specified provided given current maximum minimum request attempt value single old"
+    """requested entered submitted specified provided given current maximum minimum request attempt value
+    single old inclusive integer whole number"""
 )
 # What a limit measures when the sentence names only the unit, or the thing that is limited.
 MEASURES = {
@@ -84,12 +86,15 @@ NEGATIVE = stems(
     """hide hidden ignore exclude omit skip only unchanged keep remain stay immutable stop cap clamp limit mask
     redact guard protect enforce restrict require duplicate missing empty"""
 )
+# An error class named with only these may be the parent of any other.
 BROAD_ERRORS = stems(
     """error exception err base app application domain business validation value runtime illegal argument
     state type key http api service client request invalid operation rule constraint violation bad permission"""
 )
-STORING = stems("create register signup sign update change set save add new")
+# Verbs of a condition that only lead to its number: "a parcel weighs more than 30 kg".
 MEASURING = table("weighs weigh costs cost takes lasts contains contain has have holds totals measures")
+STORING = stems("create register signup sign update change set save add new")
+# A rule that binds one of these leaves nobody out.
 EVERYONE = stems(" ".join(SYSTEMS)) | stems("user customer client member person anyone nobody one caller")
 PERMITTING = ACCEPTING | table("can may exempt unaffected")
 # A person's steps, which come some time after what calls for them.
@@ -109,8 +114,11 @@ VERDICTS = table(
     """accept accepts accepted allow allows allowed permit permits permitted succeeds successfully reject rejects
     rejected refuse refuses refused deny denies denied block blocks prevent prevents forbid forbids"""
 )
+# With "default", a title of these words says that the test leaves the value alone.
 ABSENCE = stems(
-    "no not none without omitted unspecified specified given provided set missing unset value fall back first initial"
+    """no not none without omitted unspecified specified given provided set missing unset value fall back
+    first initial"""
 )
+# A limit with one of these can be reached by several smaller values.
 CUMULATIVE = stems("per daily weekly monthly yearly total cumulative combined day week month hour minute")
 ORDINARY = GRAMMAR | PERMITTING | ABOVE | BELOW | table("within up exactly equal successfully")

@@ -49,8 +49,8 @@ class Reading(NamedTuple):
         if not self.source.numeric or self.source.unit == "character":
             return f"{self.value:.0f} characters"
         bound = "" if self.source.bound == "==" else f"{self.source.bound} "
-        name = self.source.name
-        return f"{name} {bound or '= '}{self.source.value}" if name else bound + self.source.value
+        name, amount = self.source.name, f"{self.source.value} {self.source.unit}".rstrip()
+        return f"{name} {bound or '= '}{amount}" if name else bound + amount
 
 
 def readings_of(inputs: Iterable[Input], limit: Limit, demand: Demand) -> list[Reading]:

@@ -43,17 +43,26 @@ def probes_of(sights: Sequence[Sight], demand: Demand) -> list[Probe]:
                 readings = [
                     r for r in readings if r.source.callee == sight.call or not sight.call
                 ] or readings
+                if len(sight.assertion.inputs) == 1 and _checks_quantity(sight.call, limit):
+                    readings = [readings[0]._replace(named=True)]
             if len({reading.value for reading in readings}) == 1:
                 probes.append(Probe(sight, limit, readings[0]))
     return probes
+
+
+def _checks_quantity(call: str, limit: Limit) -> bool:
+    """The one argument of `is_valid_rating` is a rating."""
+    said = [stem(word) for word in words(call) if word != "is"]
+    quantity = words(limit.threshold.quantity)
+    return bool(said and quantity) and said[0] in lexicon.CHECKING and said[-1] == stem(quantity[-1])
 
 
 def is_relevant(probe: Probe, demand: Demand) -> bool:
     source = probe.reading.source
     if acts_on_subject(probe.sight, demand, source.callee):
         return True
-    # A constraint on a password holds for whatever stores one.
-    stores = not lexicon.STORING.isdisjoint(map(stem, words(probe.sight.call)[:1]))
+    # A constraint on a password holds for whatever checks or stores one.
+    stores = not (lexicon.STORING | lexicon.CHECKING).isdisjoint(map(stem, words(probe.sight.call)[:1]))
     return (
         demand.stance == "hold" and stores and bool(demand.subject) and demand.subject <= content(source.name)
     )

@@ -26,8 +26,7 @@ def opposed_by_title(sights: Sequence[Sight], demand: Demand) -> Sight | None:
         return None
     said = plain_title(link.test, demand)
     outcome = _outcome(said, demand)
-    restricts = not {"only", "unless", "except"}.isdisjoint(words(demand.rule.normalized))
-    if outcome != wrong or restricts or has_own_situation(link.test, demand):
+    if outcome != wrong or not _is_plain(demand) or has_own_situation(link.test, demand):
         return None
     title, rule = _situation(said), _situation(_sentence(demand)) | demand.party
     optional = {stem(word.lower()) for limit in demand.limits for word in (limit.threshold.unit,)}
@@ -73,6 +72,17 @@ def restates(test: TestCase, demand: Demand) -> bool:
     return len(condition) > 1 and condition <= _situation(plain_title(test, demand))
 
 
+def _is_plain(demand: Demand) -> bool:
+    """Whether the rule has one verdict, which holds without exception and is not the system's to choose."""
+    rule, said = demand.rule, words(demand.rule.normalized)
+    optional = rule.modal == "MAY" and (
+        demand.stance == "do" or not lexicon.SYSTEMS.isdisjoint(words(rule.actor))
+    )
+    verdicts = sum(word in lexicon.VERDICTS for word in said)
+    restricts = not {"only", "unless", "except"}.isdisjoint(said)
+    return not optional and not restricts and verdicts <= (demand.stance != "do")
+
+
 def _denies(sight: Sight) -> bool:
     assertion = sight.assertion
     if assertion.relation in ("null", "empty"):
@@ -95,14 +105,14 @@ def _sentence(demand: Demand) -> list[str]:
 
 def _outcome(said: list[str], demand: Demand) -> str:
     """What the title says of the rule's action, from its first verb and any negation before that."""
-    if sum(word in lexicon.VERDICTS or word == "can" for word in said) > 1:
+    if sum(word in lexicon.VERDICTS or word in ("can", "cannot") for word in said) > 1:
         return "other"
     for position, word in enumerate(said):
-        if word in REJECTING or word in ACCEPTING or word == "can" or stem(word) == demand.verb:
+        if word in lexicon.VERDICTS or word in ("can", "cannot") or stem(word) == demand.verb:
             negated = not NEGATIONS.isdisjoint(
                 said[max(position - 2, 0) : position + (2 if word == "can" else 0)]
             )
-            return "accept" if (word in REJECTING) == negated else "reject"
+            return "accept" if (word in REJECTING or word == "cannot") == negated else "reject"
     return "other"
 
 
