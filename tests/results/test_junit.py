@@ -147,7 +147,7 @@ def test_an_inherited_test_counts_under_its_subclass(repo):
 
 
 def test_go_packages_are_told_apart_by_import_path_and_retries_count(repo):
-    test = 'package bank\n\n// {}\nfunc TestLimit(t *testing.T) {{\n\tif Withdraw(501) == nil {{\n\t\tt.Fatal("")\n\t}}\n}}\n'
+    test = 'package bank\n\n// {}\nfunc TestLimit(t *testing.T) {{\n\tif Withdraw(501) == nil {{ t.Fatal("") }}\n}}\n'
     repo.write({"docs/prd.md": PRD, "go.mod": "module example.com/bank\n"})
     repo.write({"a_test.go": test.format("WD-1"), "bank/a_test.go": test.format("WD-2")})
     root, inner = "example.com/bank", "example.com/bank/bank"

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ruleward.catalog.names import has_ids
 from ruleward.catalog.test_files import tests_in
-from ruleward.catalog.view import Row, Table, View
+from ruleward.catalog.view import Row, Table, View, files_of
 from ruleward.model.outcomes import ACCEPTING, REJECTING, stem, table, words
-from ruleward.model.tests import TestCase
+from ruleward.model.tests import TestCase, TestFile
 
 _FILLER = table(
     """a about after all also an and any are as at be been before being but by can could describe do does each
@@ -32,14 +33,13 @@ TERMS = Table("terms", FileTerms)  # by path
 
 
 def index_file(view: View, path: str) -> Iterator[Row]:
-    source = view.source(path)
-    tests = [test for test in tests_in(view, source).tests if test.status == "live"] if source else []
-    if source and tests:
-        counts = Counter(term for test in tests for term in named_by(test) | said_of(test))
-        terms = sorted(counts)
-        yield TERMS.row(
-            path, FileTerms(source.scope, len(tests), " ".join(terms), tuple(map(counts.__getitem__, terms)))
-        )
+    for source in view.get(files_of("test"), path) or view.get(files_of("feature"), path):
+        file = tests_in(view, source) if has_ids(view, source.scope) else TestFile(())
+        tests = [test for test in file.tests if test.status == "live"]
+        if counts := Counter(term for test in tests for term in named_by(test) | said_of(test)):
+            terms = sorted(counts)
+            having = tuple([counts[term] for term in terms])
+            yield TERMS.row(path, FileTerms(source.scope, len(tests), " ".join(terms), having))
 
 
 def named_by(test: TestCase) -> frozenset[str]:

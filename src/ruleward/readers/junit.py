@@ -80,6 +80,6 @@ class _Report:
     def _conclude(self, ending: Ending, message: str) -> None:
         result = self.results[-1]
         if result.ending != "failed" or (ending == "failed" and not result.message):
-            line = message.strip().partition("\n")[0]
+            line = "" if message == "None" else message.strip().partition("\n")[0]  # behave's empty message
             short = line[:_LONGEST_MESSAGE] + "..." * (len(line) > _LONGEST_MESSAGE)
             self.results[-1] = result._replace(ending=ending, message=short)

@@ -1,16 +1,16 @@
 """Validates `ruleward.yaml` and the VibeFlow inputs. It is imported only when one of them has changed."""
 
 import datetime
-import json
 import posixpath
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, RootModel, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, RootModel, model_validator
 
 from ruleward.model.errors import Unreadable
 from ruleward.model.rules import Priority
 from ruleward.model.settings import CobolSettings, Domain, GrlSettings, Hint, RiskTolerance, Settings
 from ruleward.readers.common.structured import Structured, load_json, load_yaml
+from ruleward.repo.config_generate import Generate
 from ruleward.repo.paths import folder_of, literal
 
 
@@ -107,7 +107,7 @@ class ConfigFile(Section):
     cobol: Cobol = Cobol()
     semantics: str = ""
     """The file of vocabulary, owners, workflows and golden cases."""
-    generate: dict[str, Any] = Field(default={})
+    generate: Generate = Generate()
     """How `ruleward tests` calls the code."""
 
 
@@ -148,7 +148,9 @@ def read_config(data: bytes, path: str) -> Settings:
         grl=GrlSettings(place(config.grl.bindings, "grl", "bindings"), config.grl.deep, sets),
         cobol=CobolSettings(copybooks, place(config.cobol.glossary, "cobol", "glossary")),
         semantics=place(config.semantics, "semantics"),
-        generate=json.dumps(config.generate, default=str) if config.generate else "",
+        generate=config.generate.model_dump_json(exclude_unset=True)
+        if config.generate.model_fields_set
+        else "",
     )
 
 

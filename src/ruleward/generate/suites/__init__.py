@@ -1,0 +1,1 @@
+"""`ruleward tests`: happy, negative and boundary cases for each rule."""
