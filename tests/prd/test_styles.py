@@ -330,6 +330,11 @@ def test_what_only_looks_like_no_rule(text):
     assert len(rules("# Lockers\n" + text)) == 1
 
 
+def test_a_whole_file_may_be_out_of_scope():
+    assert rules("## Out of scope\n- **FR-1** It MUST wash towels.") == []
+    assert rules("# Roadmap\n- **FR-1** It MUST show dates.") == ["It MUST show dates"]
+
+
 def test_templates_and_reports_are_known():
     assert read("# Feature: [FEATURE NAME]\n- **FR-001**: System MUST [capability]").template
     assert read("# Business Rules Catalog — 2026-01-02T03:04:05Z\nIt MUST lock.").template

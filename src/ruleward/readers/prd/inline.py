@@ -63,7 +63,8 @@ class Inline(NamedTuple):
 
     def unstruck(self, start: int, end: int) -> str:
         kept = []
-        for low, high in self.struck[max(bisect_left(self.struck, (start,)) - 1, 0) :]:
+        for index in range(max(bisect_left(self.struck, (start,)) - 1, 0), len(self.struck)):
+            low, high = self.struck[index]
             if low >= end:
                 break
             if high > start:

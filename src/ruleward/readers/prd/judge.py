@@ -80,7 +80,7 @@ def judge(
         return Verdict(mark == "rule", f"it is marked `ruleward: {mark}`", 1.0)
     if scope.zone == "closed":
         return Verdict(False, f'it stands under "{scope.cause}"')
-    if _is_link(passage.inline.raw.strip("*_ ."), cue.weight >= _STRONG):
+    if not position and _is_link(passage.inline.raw.strip("*_ ."), cue.weight >= _STRONG):
         return Verdict(False, "it is only a link")
     own_id = position == 0 and _has_rule_id(scope, found)
     why = remark(sentence, found)
@@ -92,7 +92,9 @@ def judge(
     if scope.tag and scope.form == "item" and cue.weight > 4:
         return Verdict(True, cue.reason, cue.confidence)
     example = scope.zone == "steps" and scope.cause.lower().startswith("scenario")
-    if example or (cue.weight < _STRONG and is_scenario(passage.inline.plain[passage.start :])):
+    if example or (
+        cue.weight < _STRONG and is_scenario(passage.inline.plain[passage.start : passage.start + 500])
+    ):
         outcome = cue.weight >= _STRONG or "then" in sentence.lower().split()
         return Verdict(False, "it is a step of an example scenario", spare=outcome)
     return _weigh(passage, sentence, found, style)

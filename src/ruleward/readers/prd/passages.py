@@ -287,7 +287,9 @@ def _is_prose(block: Block) -> bool:
 
 
 def _title_zone(zone: Zone | None, title: str) -> Zone | None:
-    """A title alone never shuts out a whole document."""
+    """A file of what is out of scope is closed; "Roadmap" or "Changelog" may name a product."""
+    if zone == "closed" and re.search(r"(?i)scope|goal|question|future|won't", title):
+        return zone
     if zone in ("closed", "aside"):
         return "aside"
     return zone if zone == "intro" or (zone == "rules" and _is_rule_list(title)) else None
