@@ -183,6 +183,11 @@ def test_a_proven_opposite_is_a_contradiction(sentence, bodies):
         (MINORS, ["assert minor.withdraw(amount=101).rejected", "assert adult.withdraw(amount=150).ok"]),
         (MINORS, ["test_minor: assert withdraw(101).rejected", "test_adult: assert withdraw(150).ok"]),
         (LISTING, ["assert list_products(page_size=101).rejected", "assert list_products(page=101).ok"]),
+        (PASSWORD, "assert not validate_password('    short    ').ok"),
+        (
+            PASSWORD,
+            ["assert not validate_password('a1').ok", "assert not validate_password('nodigitshere').ok"],
+        ),
         (LOCK, ["assert fail(attempts=5).locked", "assert not fail(attempts=4).locked"]),
         (STATUS, ["assert delete(guest).status_code == 403", "assert delete(nobody).status_code == 401"]),
         (STATUS, "assert delete(guest).status_code == HTTPStatus.FORBIDDEN"),

@@ -87,7 +87,9 @@ def is_own_measure(threshold: Threshold, demand: Demand) -> bool:
 
 def _read(given: Input, threshold: Threshold, demand: Demand) -> Reading | None:
     text = given.unit == "character"
-    if threshold.unit == "character" and text:
+    # Padding may be trimmed, and escapes and non-ASCII letters are counted in more than one way.
+    countable = given.value == given.value.strip() and given.value.isascii() and "\\" not in given.value
+    if threshold.unit == "character" and text and countable:
         value = float(given.value) if given.numeric else len(given.value)
     elif given.numeric and not text:
         value = float(given.value)

@@ -150,7 +150,10 @@ def _misplaced_limit(sights: Sequence[Sight], probes: Sequence[Probe], demand: D
             continue
         right = [p for p in peers if p.sight.outcome == "reject" and p.bites]
         alone = not right and refusals <= {id(peer.sight) for peer in peers}
-        if alone or (_is_nearest(probe, peers) and any(p.setting == probe.setting for p in right)):
+        by_length = probe.limit.threshold.unit == "character"  # A text may be refused for what it holds.
+        if alone or (
+            not by_length and _is_nearest(probe, peers) and any(p.setting == probe.setting for p in right)
+        ):
             return Weakness(
                 "has a test that rejects a value within its limit",
                 sight.evidence(
