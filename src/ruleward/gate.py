@@ -28,14 +28,14 @@ def check(request: Request = _WORK_TREE) -> Report:
 def catalog(request: Request = _WORK_TREE) -> Catalog:
     """Every rule, with the tests that cite it."""
     target = locate(request)
-    return with_views(request, target, lambda change: _catalog(change.head, target))
+    return with_views(request, target, lambda change: catalog_of(change.head, target))
 
 
 def survey(request: Request = _WORK_TREE) -> tuple[Report, Catalog]:
     """Both of the above, from one run."""
     target = locate(request)
     return with_views(
-        request, target, lambda change: (judge(request, target, change), _catalog(change.head, target))
+        request, target, lambda change: (judge(request, target, change), catalog_of(change.head, target))
     )
 
 
@@ -50,7 +50,7 @@ def inspect(request: Request, work: Callable[[Change], T]) -> T:
     return with_views(request, target, checked)
 
 
-def _catalog(view: View, target: Target) -> Catalog:
+def catalog_of(view: View, target: Target) -> Catalog:
     findings, part = findings_of(view), view.layout.scope_of(target.folder)
     require_catalog(view, target, findings)
     listed = [

@@ -7,11 +7,14 @@ from ruleward import gate
 from ruleward.catalog.view import Change
 from ruleward.cli import options
 from ruleward.model.errors import CannotCheck
+from ruleward.model.limits import FILE_BYTES
+from ruleward.pipeline.advance import KINDS
 from ruleward.pipeline.judgement import judge, scopes_in
 from ruleward.pipeline.request import Request, locate
 from ruleward.pipeline.results import outcomes_of
 from ruleward.pipeline.views import with_views
 from ruleward.repo.files import write_file
+from ruleward.repo.paths import matches
 from ruleward.repo.timestamp import timestamp
 from ruleward.report import catalog_markdown, gaps_markdown
 from ruleward.report.dossier import MARKER, Dossier, assemble
@@ -55,6 +58,12 @@ def run(args: argparse.Namespace) -> int:
         raise CannotCheck("this file was not written by `ruleward report`", fix, ", ".join(foreign))
     texts = catalog_markdown.render(dossier), gaps_markdown.render(dossier), page.render(dossier, args.title)
     for path, text in zip(paths, texts, strict=True):
+        if len(text.encode()) > FILE_BYTES and _taken_for_rules(path):
+            cause = "the gate would take it for a document, and it is too large to be opened and found to be a report"
+            raise CannotCheck(
+                cause, "List it under `exclude` in ruleward.yaml, or choose another folder with --out.", path
+            )
+    for path, text in zip(paths, texts, strict=True):
         write_file(path, text)
         print(printable(f"wrote {path}"))
     print(f"{dossier.report.verdict}  {totals(dossier.report)}")
@@ -68,7 +77,7 @@ def _survey(request: Request) -> tuple[Dossier, str]:
 
     def gather(change: Change) -> tuple[Dossier, str]:
         scopes = scopes_in(change.head, target)
-        report, catalog = judge(request, target, change), gate._catalog(change.head, target)
+        report, catalog = judge(request, target, change), gate.catalog_of(change.head, target)
         outcomes = outcomes_of(request, change.head) if request.junit else None
         dossier = assemble(report, catalog, change.head, scopes, outcomes, when)
         return dossier, os.path.join(target.git.root, scopes[0])
@@ -83,6 +92,18 @@ def _default_folder(home: str) -> str:
         fix = "Remove the link, or name a folder with --out."
         raise CannotCheck("it is behind a symbolic link, which is never followed", fix, name)
     return os.path.relpath(folder)
+
+
+def _taken_for_rules(path: str) -> bool:
+    target = locate(Request())
+    layout = with_views(Request(), target, lambda change: change.head.layout)
+    inside = os.path.relpath(os.path.realpath(path), target.git.root).replace(os.sep, "/")
+    if inside.startswith("../") or target.git.ask("check-ignore", "--", inside):
+        return False
+    settings = layout.settings(inside)
+    return not matches(inside, settings.exclude) and any(
+        kind.rule_source and kind.takes(inside, settings) for kind in KINDS
+    )
 
 
 def _is_ours(path: str) -> bool:

@@ -13,11 +13,12 @@ from ruleward.model.findings import Finding
 from ruleward.model.lock import LOCK_NAME
 from ruleward.model.settings import Layout
 from ruleward.model.verdict import Acknowledgement, Report, RuleChange
-from ruleward.pipeline.advance import CHANGE_CHECKS, is_rule_source
+from ruleward.pipeline.advance import CHANGE_CHECKS, advance, is_rule_source
 from ruleward.pipeline.request import Request, Target
 from ruleward.pipeline.suggestions import suggested
 from ruleward.repo.config import CONFIG_NAME, VIBEFLOW_INPUTS
 from ruleward.repo.facts import load
+from ruleward.repo.snapshots import Delta
 
 NOTHING_IS_P0 = (
     "No rule is P0, so a missing test cannot block yet. Tag a rule `(P0)`, give it a hint under `priorities`, "
@@ -47,7 +48,7 @@ def judge(request: Request, target: Target, change: Change) -> Report:
         from_results, totals, remarks = with_results(request, head, scopes, findings, totals)
         findings += _standing(from_results, part, accepted)
         notes += remarks
-    marked = verdict.mark_inherited(findings, findings_of(change.base))
+    marked = verdict.mark_inherited(findings, findings_of(_as_adopted(change, target)))
     findings = verdict.ratchet(marked, layout) if request.judges_change else verdict.in_order(findings)
     notes += _budget_notes(findings, layout)
     notes += [] if request.judges_change else _ratchet_notes(marked, layout)
@@ -150,6 +151,23 @@ def _with_change(change: Change, findings: list[Finding], accepted: set[str]) ->
             scopes=tuple((scope, strict.get(scope, own)) for scope, own in layout.scopes)
         )
     return findings, layout
+
+
+def _as_adopted(change: Change, target: Target) -> View:
+    """The base, read with any first config that turns the ratchet on: what its settings bring to light is old."""
+    base, head = change
+    first: Delta = {
+        source.path: source.oid
+        for _, settings in head.layout.scopes
+        if settings.inherited == "warn"
+        and (source := head.source(settings.path))
+        and not base.source(source.path)
+    }
+    if not first:
+        return base
+    adopted = View(base, base.facts)
+    advance(adopted, first, target.paths)
+    return adopted
 
 
 def _standing(findings: Sequence[Finding], part: str, accepted: set[str]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ruleward.readers.common.text import decode
+from ruleward.readers.common.text import decode, is_generated
 
 _OPENING_ID = re.compile(
     r"^[ \t>]{0,12}(?:[-*+|]|#{1,6}|\d{1,4}[.)])?[ \t*_`\[]{0,8}"
@@ -16,6 +16,8 @@ _REACH = 240  # characters after the id, which takes in the sentence under a hea
 def read_defined_ids(data: bytes) -> tuple[tuple[str, int], ...]:
     """Each id that opens a line and is followed by an obligation, with its line."""
     text = decode(data)
+    if is_generated(text):
+        return ()
     defined: dict[str, int] = {}
     line, counted = 1, 0
     for match in _OPENING_ID.finditer(text):

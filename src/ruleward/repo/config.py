@@ -27,7 +27,8 @@ _ENDINGS = tuple(f"/{name}" for name in _READERS)
 
 
 def is_config(path: str) -> bool:
-    return f"/{path.lower()}".endswith(_ENDINGS) and not is_vendored(path)
+    name = f"/{path.lower()}"
+    return name.endswith(_ENDINGS) and "/.github/workflows/" not in name and not is_vendored(path)
 
 
 def load_layout(facts: Facts, sources: Iterable[Source], paths: tuple[str, ...]) -> Layout:

@@ -36,6 +36,11 @@ def decode(data: bytes, limit: int = FILE_BYTES) -> str:
     return text.lstrip("\ufeff").removesuffix("\x1a")
 
 
+def is_generated(text: str) -> bool:
+    """Ruleward's own reports quote every rule, and must never be read back."""
+    return "\n<!-- @generated-by ruleward" in f"\n{text[:600]}"
+
+
 def too_large(limit: int) -> Unreadable:
     return Unreadable(
         f"the file is over the limit of {limit // MIB} MiB",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ruleward.model.documents import Clause, Document, LineDecision
 from ruleward.model.rules import State
-from ruleward.readers.common.text import decode, refuse_conflicts
+from ruleward.readers.common.text import decode, is_generated, refuse_conflicts
 from ruleward.readers.prd.decisions import decide
 from ruleward.readers.prd.judge import Decision
 from ruleward.readers.prd.outline import outline
@@ -23,6 +23,8 @@ _PLACEHOLDER = (
 
 
 def read_document(data: bytes) -> Document:
+    if is_generated(decode(data)):
+        return Document("", None, (), 100, template=True)
     root, found, decisions, _ = _read(data)
     clauses = tuple(_clauses(decisions))
     title = next((passage.scope for passage in found if passage.form == "heading"), root)
