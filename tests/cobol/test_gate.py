@@ -161,6 +161,13 @@ def test_a_cited_id_stays_on_its_logic(billing, cited):
     assert not drift(billing, {}) and catalog(billing)[cited] == before
 
 
+def test_a_test_written_before_any_program_can_cite_plumbing(repo):
+    repo.commit({**citing("BR-PRICE-010"), "docs/prd.md": "- **WD-1** A refund MUST be logged.\n"}).check(
+        "--staged"
+    )
+    assert "BR-PRICE-010" in catalog(repo.commit({PROGRAM: BILL, RATES: COPYBOOK}))
+
+
 def test_without_a_lock_ids_are_carried_from_the_base(billing):
     billing.commit(citing("BR-PRICE-002"))
     edited = BILL.replace("       PRICE.", f"       PRICE.{NEXT}MOVE 0 TO SHOWN").replace("0.10", "0.12")

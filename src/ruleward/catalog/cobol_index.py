@@ -39,8 +39,9 @@ def index_moved(view: View, path: str) -> Iterator[Row]:
 def index_citations(view: View, path: str) -> Iterator[Row]:
     """Plumbing joins the catalog only when it is cited, so this has to be known before tests are linked."""
     scope = view.layout.scope_of(path)
-    if not view.get(_IN_USE, scope) or not (source := view.source(path)):
+    if not view.get(_IN_USE, scope):
         return
+    (source,) = view.get(files_of("test"), path) + view.get(files_of("feature"), path)
     try:
         text = view.text(source)
     except Refused:  # the reader of tests says so

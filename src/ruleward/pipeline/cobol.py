@@ -12,8 +12,8 @@ KINDS = (
 STAGES = (
     Stage("catalog.cobol_index:index_file", over=("cobol", "copybook"), phase=Phase.INDEX),
     Stage("catalog.cobol_index:index_scope", over=("cobol-program",), phase=Phase.INDEX),
-    Stage("catalog.cobol_index:index_moved", over=("pin",), phase=Phase.INDEX),
-    Stage("catalog.cobol_index:index_citations", over=("test", "feature"), phase=Phase.INDEX),
+    Stage("catalog.cobol_index:index_moved", over=("pin",), phase=Phase.INDEX, needs="cobol"),
+    Stage("catalog.cobol_index:index_citations", over=("test", "feature"), phase=Phase.INDEX, needs="cobol"),
     Stage("catalog.cobol:state", over=("cobol",), phase=Phase.STATE, ahead="catalog.cobol:jobs"),
 )
 CHANGE_CHECKS = (ChangeCheck("checks.cobol_drift:check", over=("cobol-logic",)),)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ruleward.model.cobol import RULE_TYPES, SCHEMA_VERSION, Field, LiftedRule, Note, Program, Trigger
+from ruleward.model.cobol import RULE_TYPES, SCHEMA_VERSION, Field, LiftedRule, Note, Program
 
 Document = dict[str, Any]
 
@@ -134,9 +134,9 @@ def _rule(rule: LiftedRule, origin: Origin) -> Document:
         "type": rule.type,
         "role": rule.role,
         "statement": rule.statement,
-        "trigger": _as_dict(rule.trigger) if rule.trigger else "ALWAYS",
+        "trigger": _trigger(*rule.trigger) if rule.trigger else "ALWAYS",
         "expression": rule.expression,
-        "dataItems": {"reads": list(map(_as_dict, rule.reads)), "writes": list(map(_as_dict, rule.writes))},
+        "dataItems": {"reads": list(map(_field, rule.reads)), "writes": list(map(_field, rule.writes))},
         "domainTerms": rule.terms,
         "sourceSnippet": rule.snippet,
         "copybook": copied
@@ -151,9 +151,13 @@ def _rule(rule: LiftedRule, origin: Origin) -> Document:
     }
 
 
-@lru_cache(maxsize=4096, typed=True)
-def _as_dict(shared: Field | Trigger) -> Document:
-    return shared._asdict()
+def _trigger(head: str, arm: str, priority: int | None, condition: str) -> Document:
+    return {"head": head, "arm": arm, "priority": priority, "condition": condition}
+
+
+@lru_cache(maxsize=4096)
+def _field(field: Field) -> Document:
+    return field._asdict()
 
 
 def _warning(note: Note, origin: Origin) -> str:

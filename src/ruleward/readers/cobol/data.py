@@ -140,7 +140,7 @@ class _Reader:
             self.records.append((item, self._section, {}))
         for at in range(1 + named, len(entry)):
             word = entry[at]
-            if word.startswith("PIC "):
+            if word[:4] == "PIC ":
                 item.picture = word[4:]
             elif word in DATA_CLAUSES or word.startswith("COMPUTATIONAL") or word == "DEPENDING":
                 self._clause(item, word.replace("COMPUTATIONAL", "COMP"), entry, at + 1)

@@ -7,6 +7,7 @@ from unicodedata import east_asian_width
 
 from ruleward.readers.cobol.encoding import decode_cobol
 
+LONGEST_LINE = 1000  # characters that are kept for quoting
 _MARGIN = 72
 _AREA = _MARGIN - 7
 _INDICATORS = " */-Dd$"
@@ -41,7 +42,7 @@ class Layout(NamedTuple):
 
 def read_layout(data: bytes) -> Layout:
     text = decode_cobol(data).removesuffix("\n")
-    lines = text.split("\n")
+    lines = [line[:LONGEST_LINE] for line in text.split("\n")]
     spaced = [
         line.rstrip() for line in text.expandtabs(8).replace("\xa0", " ").replace("\f", " ").split("\n")
     ]

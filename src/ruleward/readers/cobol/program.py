@@ -1,17 +1,18 @@
 """A file's programs, each with its structure and all its rules."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 from ruleward.model.cobol import Copied, Field, LiftedRule, Note, Paragraph, Program, Role
 from ruleward.readers.cobol.classify import roles, rule_type
 from ruleward.readers.cobol.data import Item
 from ruleward.readers.cobol.drafts import Draft
+from ruleward.readers.cobol.layout import LONGEST_LINE
 from ruleward.readers.cobol.numbering import Numbering
 from ruleward.readers.cobol.parsing import Parsed, parse, without_collector
 from ruleward.readers.cobol.phrasing import sentence
 
 _LONGEST_SNIPPET = 40  # lines; a longer decision cites its condition, and its statements cite themselves
-_LONGEST_LINE = 1000
 _CODE_LINES = 4
 _DEEP = 3
 
@@ -167,8 +168,10 @@ class _Lifter:
         own_end = max(last.own_line, first.own_line) if last.member == first.member else first.own_line
         own_end = _end_line(self.parsed, first.member, own_end)
         layout, span = self.parsed.source.layouts[first.member], slice(first.own_line - 1, own_end)
-        snippet = "\n".join([line[:_LONGEST_LINE] for line in layout.lines[span]])
-        code = tuple([line[:_LONGEST_LINE].strip() for line in layout.code[span] if line][:_CODE_LINES])
+        snippet = "\n".join(layout.lines[span])
+        code = tuple(
+            [line[:LONGEST_LINE].strip() for line in islice(filter(None, layout.code[span]), _CODE_LINES)]
+        )
         if first.member:
             return first.line, first.line, Copied(first.member, first.own_line, own_end), snippet, code
         return first.line, own_end, None, snippet, code

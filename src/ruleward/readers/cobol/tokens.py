@@ -13,7 +13,6 @@ _DECIMAL_COMMA = re.compile(r"DECIMAL-POINT\s+(?:IS\s+)?COMMA", re.I)
 # Words alone, or with a picture: most lines, which need only be split.
 _SIMPLE_LINE = re.compile(r"((?:(?!PIC)[A-Z0-9]++(?:-[A-Z0-9]++)*+ *+)++)(?:PIC ++([AXSV0-9()]++))?(\.?)")
 _PICTURE = ("PIC", "PICTURE")
-
 _UNFINISHED = frozenset([*_PICTURE, "PIC IS"])
 
 
@@ -32,12 +31,10 @@ class Tokens(NamedTuple):
 
 
 def tokenize(chunks: list[Chunk]) -> Tokens:
-    comma = any(_DECIMAL_COMMA.search(chunk.text) for chunk in chunks)
-    pattern = _pattern("," if comma else r"\.")
+    comma = any("DECIMAL-POINT" in each.text.upper() and _DECIMAL_COMMA.search(each.text) for each in chunks)
     words: list[str] = []
     places: list[Place] = []
     embedded = False
-    seen: dict[str, list[str]] = {}  # half the lines of a program repeat an earlier one
     for text, first, member, copied_at in chunks:
         for number, line in enumerate(text.split("\n"), first):
             if not (code := line.strip()):
@@ -46,11 +43,8 @@ def tokenize(chunks: list[Chunk]) -> Tokens:
             if words and words[-1] in _UNFINISHED:  # the picture is on this line
                 code = "PIC " + code
                 del words[-1], places[-1]
-            found = None if embedded else seen.get(code)
-            if found is None and (embedded or "EXEC" in code.upper()):
-                found, embedded = _embedded(_normal(pattern.findall(code), comma), embedded)
-            elif found is None:
-                found = seen[code] = _line(code, pattern, comma)
+            if embedded or (found := _line(code, comma)) is None:
+                found, embedded = _embedded(_normal(_pattern(comma).findall(code), comma), embedded)
             words += found
             places += [place] * len(found)
     return Tokens(words, places)
@@ -83,20 +77,25 @@ def spell(words: Iterable[str]) -> str:
 
 
 @cache
-def _pattern(point: str) -> re.Pattern[str]:
+def _pattern(comma: bool) -> re.Pattern[str]:
+    point = "," if comma else r"\."
     picture = r"PIC(?:TURE)?\s+(?:IS\s+)?\S+?(?=[.,;]?(?:\s|$))"
     number = rf"(?:(?<![\w)])[+-])?\d*+{point}\d++(?:E[+-]?\d+)?(?![\w]|-[A-Z])|(?<![\w)])[+-]\d++(?!\w)"
     return re.compile(rf"\s*+({picture}|{_LITERAL}|{number}|{_WORD}|\*\*|[<>]=|<>|--|\S)", re.I)
 
 
-def _line(code: str, pattern: re.Pattern[str], comma: bool) -> list[str]:
+@lru_cache(maxsize=16384)  # half the lines of an estate repeat an earlier one
+def _line(code: str, comma: bool) -> list[str] | None:
+    """None if an EXEC block may start on it."""
     upper = code.upper()
+    if "EXEC" in upper:
+        return None
     if simple := _SIMPLE_LINE.fullmatch(upper):
         return [*simple[1].split(), *([f"PIC {simple[2]}"] if simple[2] else ()), *simple[3]]
     if "'" in code or '"' in code or "," in code or ";" in code:
-        found = [word for word in _normal(pattern.findall(code), comma) if word not in ",;"]
+        found = [word for word in _normal(_pattern(comma).findall(code), comma) if word not in ",;"]
     else:
-        found = pattern.findall(upper)
+        found = _pattern(comma).findall(upper)
     return [_picture(word) if word[:3] == "PIC" else word for word in found] if "PIC" in upper else found
 
 
