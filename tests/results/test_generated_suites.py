@@ -109,6 +109,6 @@ def test_the_suite_passes_on_correct_code_and_fails_on_an_off_by_one(repo, frame
     passed, output = run(repo, framework)
     assert not passed
     if framework == "jest":
-        assert "5 failed, 2 skipped, 15 passed" in output
+        assert "6 failed, 2 skipped, 14 passed" in output
     else:
         assert repo.check("--junit", "junit.xml").found == [f"uncovered WD-{n}" for n in (1, 2, 3, 5)]

@@ -80,6 +80,13 @@ def test_only_a_p0_rule_can_be_not_run(bank):
     assert "None of the test results belongs" in bank.run("check", "--junit", "junit.xml").out
 
 
+def test_a_file_that_did_not_load_is_pointed_out(bank):
+    assert judged(bank, case("tests.test_bank", "<error/>", "")).found == ["not-run WD-1", "not-run WD-2"]
+    assert (
+        "`tests.test_bank` in junit.xml belongs to no test" in bank.run("check", "--junit", "junit.xml").out
+    )
+
+
 def test_not_run_can_be_acknowledged(bank):
     assert judged(bank, case("test_wd_1")).found == ["not-run WD-2"]
     assert bank.run("ack", "WD-2", "--junit", "junit.xml", "--why", "runs nightly").code == 0

@@ -1,6 +1,6 @@
 """Holds coverage to the results of a test run. It is imported only with `--junit`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from ruleward.catalog.view import View
 from ruleward.checks.results.findings import judge_results
@@ -27,4 +27,15 @@ def with_results(
     outcomes = outcomes_of(request, view)
     held = {(view.layout.scope_of(f.path), f.rule or "") for f in standing if f.category == "gate-weakened"}
     findings, totals = judge_results(view, outcomes, scopes, held, totals)
-    return findings, totals, [] if outcomes.joined else [NOTHING_JOINED]
+    return findings, totals, list(_notes(outcomes))
+
+
+def _notes(outcomes: Outcomes) -> Iterator[str]:
+    if not outcomes.joined:
+        yield NOTHING_JOINED
+    if strays := outcomes.stray_failures:
+        more = f", nor do {len(strays) - 1:,} more" if strays[1:] else ""
+        yield (
+            f"The failed result `{strays[0].name[:200]}` in {strays[0].report} belongs to no test that was read{more}. "
+            "If a file did not load, its tests have not run."
+        )

@@ -16,6 +16,10 @@ def _lines(value: Any) -> Any:
     return value
 
 
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
 def _one_line(code: str) -> str:
     return " ".join(line.strip() for line in code.strip().rstrip(";").split("\n"))
 
@@ -84,7 +88,7 @@ class Binding(Shared):
 
 
 class Generate(Shared):
-    framework: Framework | None = None
+    framework: Annotated[Framework | None, BeforeValidator(_lower)] = None
     """The default is the one that the project uses."""
     out: str = ""
     """The file to write."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ruleward.checks.results import names
@@ -43,27 +43,32 @@ class _Rank(NamedTuple):
     plausible: bool  # it was skipped if, and only if, the source says so
 
 
+_Index = dict[str, dict[str, list[_Known]]]  # by a name or a word of it, then by path
+
+
 class Tests:
     """Every test of a snapshot: one that cites nothing must still claim its own result."""
 
     def __init__(self, files: Mapping[str, Sequence[TestCase]], packages: Mapping[str, str]) -> None:
         self.places = Places(files, packages)
-        self._literal: dict[str, list[_Known]] = defaultdict(list)
-        self._templates: dict[str, list[_Known]] = defaultdict(list)
+        self._literal: _Index = defaultdict(dict)
+        self._templates: _Index = defaultdict(dict)
         for path, tests in files.items():
             for known in (known for test in tests for known in _namings(path, test)):
-                if known.own[1:]:
-                    self._templates[names.key_word(known.title)].append(known)
-                else:
-                    self._literal[known.own[0]].append(known)
+                index, key = (
+                    (self._templates, names.key_word(known.title))
+                    if known.own[1:]
+                    else (self._literal, known.own[0])
+                )
+                index[key].setdefault(path, []).append(known)
 
     def fitting(self, result: Result) -> Fit:
         homes, leads = self.places.of(result), names.leads(result)
-        templates = [k for word in {"", *names.words(result.name)} for k in self._templates.get(word, ())]
+        templates = list(_look_up(self._templates, dict.fromkeys(["", *names.words(result.name)]), homes))
         ranked = [
             (rank, known)
             for spelling in names.spellings(result)
-            for known in (*[k for end in spelling.endings() for k in self._literal.get(end, ())], *templates)
+            for known in (*_look_up(self._literal, spelling.endings(), homes), *templates)
             if (rank := _rank(known, result, spelling, leads, homes))
         ]
         if not ranked:
@@ -71,6 +76,12 @@ class Tests:
         best = max(rank for rank, _ in ranked)
         tied = {id(known.test): (known.path, known.test) for rank, known in ranked if rank == best}
         return Fit(_by_row(list(tied.values()), result), best.firm)
+
+
+def _look_up(index: _Index, keys: Iterable[str], homes: Homes) -> Iterator[_Known]:
+    for files in filter(None, map(index.get, keys)):
+        for path in files if homes.only is None else homes.only:
+            yield from files.get(path, ())
 
 
 def _namings(path: str, test: TestCase) -> Iterator[_Known]:

@@ -50,6 +50,10 @@ class Outcomes:
         self._add(_without_retried(fits))
         self._add(list(self._unnamed(view, tests, [result for result, fit in fits if not fit.tests])))
         self.joined = bool(self._results)
+        claimed = {result for results in self._results.values() for result in results}
+        self.stray_failures = [
+            r for r, fit in fits if r.ending == "failed" and not fit.tests and r not in claimed
+        ]
 
     def standing(self, path: str, test: TestCase, among: Collection[Key] = ()) -> Standing:
         """A result that fits several tests decides only if all of them are `among` those of the same rule."""

@@ -35,6 +35,8 @@ class Homes:
 
     def __init__(self, best: Mapping[str, tuple[int, set[str]]], certain: bool) -> None:
         self._best, self._certain = best, certain
+        # The only files to look in, if the result gives a path.
+        self.only = sorted(path for _, paths in best.values() for path in paths) if certain else None
 
     def depth(self, path: str, dialect: str) -> int | None:
         """None if the result is from somewhere else, and 0 if it does not say."""

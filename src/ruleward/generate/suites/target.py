@@ -11,7 +11,7 @@ from ruleward.model.languages import language_of
 from ruleward.model.source import Source
 from ruleward.repo.config_generate import Framework
 from ruleward.repo.facts import Refused
-from ruleward.repo.paths import is_vendored
+from ruleward.repo.paths import folder_of, is_vendored
 
 _PYTHON_NAME = "test_br_suite.py"
 _SCRIPT_NAME = "br-test-suite.test.ts"
@@ -58,19 +58,22 @@ def _is_python(files: Sequence[Source]) -> bool:
 
 
 def _package(files: Sequence[Source], scope: str, manifests: Sequence[str]) -> str:
-    """The shallowest folder with a manifest."""
-    folders = [
-        file.path.removesuffix(name) for file in files if (name := posixpath.basename(file.path)) in manifests
-    ]
-    return min(folders, key=lambda folder: (folder.count("/"), folder), default=scope)
+    """Of the folders with a manifest, the one that is nearest to most tests, or else the shallowest."""
+    folders = [folder_of(file.path) for file in files if posixpath.basename(file.path) in manifests]
+    folders.sort(key=lambda folder: (folder.count("/"), folder))
+    tests = Counter(
+        next((folder for folder in reversed(folders) if file.path.startswith(folder)), None)
+        for file in files
+        if file.kind == "test"
+    )
+    return max(folders, key=lambda folder: tests[folder], default=scope)
 
 
 def _script_runner(view: View, files: Sequence[Source], path: str) -> Framework:
     above = [
         file
         for file in files
-        if posixpath.basename(file.path) == "package.json"
-        and path.startswith(file.path.removesuffix("package.json"))
+        if posixpath.basename(file.path) == "package.json" and path.startswith(folder_of(file.path))
     ]
     for manifest in sorted(above, key=lambda file: -len(file.path)):
         try:
