@@ -111,7 +111,7 @@ def _debt(plan: Plan) -> Iterator[str]:
         or (finding.severity in ("blocker", "review") and finding.category != "unpinned-id")
     )
     names = ", ".join(f"{n:,} {name}{' P0' * (name == 'uncovered')}" for name, n in counting.most_common())
-    yield f"There is old debt, which `ruleward check` lists: {names}."
+    yield f"There is old debt. The findings of `ruleward check` include {names}."
     if plan.proposal:
         yield "So the ratchet is on (`inherited: warn`): old findings are warnings, and only new ones block."
     else:

@@ -67,8 +67,7 @@ def _detail(profile: Profile) -> Iterator[str]:
         f"{_anchor(place)} ({location(place.path, place.line)})" for place in (rule.source, *rule.also_at)
     )
     tests = (
-        f"{code(link.test.title or link.test.name)} ({location(link.path, link.test.line)}, {state})"
-        for link, state, _ in profile.tests
+        f"{code(name)} ({location(link.path, line)}, {state})" for link, name, line, state, _ in profile.tests
     )
     yield from ("", f"### {escape(rule.id)} — {escape(rule.normalized)}")
     yield f'- **Statement**: "{escape(rule.statement)}"'

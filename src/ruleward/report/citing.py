@@ -1,21 +1,21 @@
 """A citing test as a reader wants to see it: its assertions whole, and how it fared."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from ruleward.catalog.view import View
-from ruleward.checks.results.join import Outcomes, key_of
+from ruleward.checks.results.join import Key, Outcomes, key_of
 from ruleward.model.tests import Link
 from ruleward.repo.facts import Refused
 
 _LINES = 10  # of one assertion
-_RESULTS = {"absent": "not run"}
 
 
 class Citing(NamedTuple):
     link: Link
+    name: str
+    line: int
     state: str  # its result where there are results and it is live, otherwise its status
     lines: tuple[tuple[int, str], ...]  # those of its assertions, with their numbers
 
@@ -27,16 +27,22 @@ class Tests:
 
     def citing(self, links: Sequence[Link]) -> tuple[Citing, ...]:
         """Tests that count come first."""
-        found = (Citing(link, self._state(link, links), tuple(self._lines(link))) for link in links)
-        return tuple(sorted(found, key=lambda citing: citing.link.test.status != "live"))
+        among = (
+            {key_of(link.path, link.test) for link in links if link.via != "header"}
+            if self._outcomes
+            else set()
+        )
+        ordered = sorted(links, key=lambda link: (link.test.status != "live", link.via == "header"))
+        return tuple(self._citing(link, among) for link in ordered)
 
-    def _state(self, link: Link, links: Sequence[Link]) -> str:
-        # For a header, `link.test` only stands in for its file.
-        if self._outcomes is None or link.test.status != "live" or link.via == "header":
-            return link.test.status
-        among = {key_of(other.path, other.test) for other in links}
-        state = self._outcomes.standing(link.path, link.test, among).state
-        return _RESULTS.get(state, state)
+    def _citing(self, link: Link, among: set[Key]) -> Citing:
+        test = link.test
+        if link.via == "header":  # the test only stands in for its file, and may be about something else
+            return Citing(link, link.path.rpartition("/")[2], link.line, test.status, ())
+        state: str = test.status
+        if self._outcomes and state == "live":
+            state = self._outcomes.standing(link.path, test, among).state.replace("absent", "not run")
+        return Citing(link, test.title or test.name, test.line, state, tuple(self._lines(link)))
 
     def _lines(self, link: Link) -> Iterator[tuple[int, str]]:
         """The facts hold an assertion's first line, which may say no more than `expect(() =>`."""
@@ -52,7 +58,7 @@ class Tests:
         if path not in self._files:
             source = self._view.source(path)
             try:
-                self._files[path] = re.split(r"\r\n?|\n", self._view.text(source)) if source else []
+                self._files[path] = self._view.text(source).split("\n") if source else []
             except Refused:
                 self._files[path] = []
         return self._files[path]

@@ -21,8 +21,8 @@ Standing = Literal["contradicted", "uncovered", "weak", "covered", "draft"]
 STANDINGS: dict[Standing, str] = {
     "covered": "Covered",
     "weak": "Weakly covered",
-    "uncovered": "Not covered",
     "contradicted": "Contradicted",
+    "uncovered": "Not covered",
     "draft": "Draft",
 }
 

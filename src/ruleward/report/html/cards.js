@@ -81,10 +81,9 @@ function testBlock([position, via]) {
   return element("div", "test",
     element("div", "heading", element("b", "", test.name), testPill(test)),
     element("p", "place", `${test.path}:${test.line}`, via !== "id" && ` · cites it ${CITED_BY[via]}`),
-    test.assertions.length
-      ? element("div", "lines", test.assertions.map(([line, quote]) => codeLine(line, quote)),
-        test.more && codeLine("", `and ${counted(test.more, "more line")}`))
-      : element("p", "muted", "It has no assertion of its own."));
+    test.assertions.length && element("div", "lines", test.assertions.map(([line, quote]) => codeLine(line, quote)),
+      test.more && codeLine("", `and ${counted(test.more, "more line")}`)),
+    !test.assertions.length && via !== "header" && element("p", "muted", "It has no assertion of its own."));
 }
 
 function codeLine(line, quote, mark = "") {
@@ -96,10 +95,10 @@ function codeLine(line, quote, mark = "") {
 function findingCard(finding) {
   return element("article", "panel finding",
     element("div", "tags", pill(finding.severity, capital(finding.severity)), element("span", "id muted", finding.category),
-      finding.category !== "orphan" && finding.rule && ruleLink(finding.rule), finding.inherited && pill("draft", "Inherited")),
+      finding.listed && ruleLink(finding.rule), finding.inherited && pill("draft", "Inherited")),
     element("h3", "", prose(finding.text)),
     finding.evidence.map(([path, line, quote, mark, note]) => element("div", "test",
-      element("p", "place", `${path}:${line}`, note && ` · ${note}`),
+      element("p", "place", `${path}:${line}`, note && prose(` · ${note}`)),
       quote && element("div", "lines", codeLine(line, quote, mark)))),
     element("p", "fix", element("b", "", "Fix"), " ", element("span", "", prose(finding.fix))),
     disclosure("Why it matters", () => facts([

@@ -2,6 +2,8 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const [rules, tests, findings] = [data.rules, data.tests, data.findings].map(unpack);
+// Other findings name a rule that is gone, filtered or unknown, so there is nothing to link to.
+for (const rule of rules) for (const position of rule.findings) findings[position].listed = true;
 
 const TEST_STATES = {
   live: "Live", skipped: "Skipped", todo: "To do", xfail: "Expected to fail", pending: "Pending",

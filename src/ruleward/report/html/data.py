@@ -115,15 +115,14 @@ def _rule(profile: Profile, texts: _Pool[str], tests: _Pool[_Test]) -> _Rule:
 
 
 def _test(citing: Citing, texts: _Pool[str]) -> _Test:
-    link, state, lines = citing
-    test = link.test
+    link, name, line, state, lines = citing
     return _Test(
-        name=printable(test.title or test.name),
-        suite=texts.add(" › ".join(test.suite)),
+        name=printable(name),
+        suite=texts.add(" › ".join(link.test.suite)),
         path=texts.add(link.path),
-        line=test.line,
+        line=line,
         state=state,
-        assertions=tuple((number, printable(clip(line, _WIDTH))) for number, line in lines[:_LINES]),
+        assertions=tuple((number, printable(clip(code, _WIDTH))) for number, code in lines[:_LINES]),
         more=len(lines[_LINES:]),
     )
 
