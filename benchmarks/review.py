@@ -18,6 +18,8 @@ from pathlib import Path
 
 import twins
 
+from ruleward.model.code import code_language
+
 LABELS = Path(__file__).with_name("review-commits.csv")
 RULEWARD = [sys.executable, "-m", "ruleward"]
 FUNCTIONS = 40  # in each file, which makes about 400 lines
@@ -60,20 +62,7 @@ def commits(args: argparse.Namespace) -> int:
     with LABELS.open(newline="") as file:
         rows = [row for row in csv.DictReader(file) if args.set in (None, row["set"])]
     for row in rows:
-        command = [
-            *RULEWARD,
-            "review",
-            "--format",
-            "json",
-            "--base",
-            f"{row['commit']}^",
-            "--head",
-            row["commit"],
-        ]
-        done = subprocess.run(command, cwd=args.clones / row["repository"], capture_output=True, text=True)
-        if not done.stdout:
-            sys.exit(f"{row['repository']} {row['commit']}: {done.stderr}")
-        flagged = bool(json.loads(done.stdout)["changes"])
+        flagged = is_flagged(args.clones / row["repository"], row["commit"])
         counts[row["set"], row["decision"], flagged] += 1
         if flagged != (row["decision"] == "yes"):
             print("flagged" if flagged else "missed", row["repository"], row["commit"], file=sys.stderr)
@@ -82,6 +71,29 @@ def commits(args: argparse.Namespace) -> int:
         shares = [(counts[name, label, True], counts[name, label, False]) for label in ("yes", "no")]
         print(f"| {name} |", *(f"{yes} of {yes + no} ({yes / (yes + no):.0%}) |" for yes, no in shares))
     return 0
+
+
+def is_flagged(clone: Path, commit: str) -> bool:
+    """Reviews the commit's files in a repository of their own, which saves reading all of the real one."""
+
+    def git(*arguments: str) -> bytes:
+        return subprocess.run(["git", *arguments], cwd=clone, stdout=subprocess.PIPE, check=True).stdout
+
+    fields = git("diff-tree", "-r", "-z", "--no-commit-id", commit).decode().split("\0")
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        twins.git(root, "init", "-q")
+        for side in (0, 1):
+            for header, name in zip(fields[:-1:2], fields[1::2], strict=True):
+                mode, oid = header.lstrip(":").split()[side : side + 3 : 2]
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).unlink(missing_ok=True)
+                if mode.startswith("100") and code_language(name):
+                    (root / name).write_bytes(git("cat-file", "blob", oid))
+            twins.git(root, "-c", "core.safecrlf=false", "add", "-A")
+            twins.git(root, "commit", "-qm", "Side", "--allow-empty")
+        command = [*RULEWARD, "review", "--format", "json", "--base", "HEAD^"]
+        return bool(json.loads(subprocess.run(command, cwd=root, stdout=subprocess.PIPE).stdout)["changes"])
 
 
 def speed(args: argparse.Namespace) -> int:

@@ -152,6 +152,11 @@ def test_a_field_is_renamed_with_its_uses():
         ("if n.status == 'paid':\n    ship(n)", "if n.status == Status.PAID:\n    ship(n)"),
         ("a = n * 2\nb = n * 3\nreturn a - b", "b = n * 3\na = n * 2\nreturn a - b"),
         ("if n == 1:\n    return 5\nelif n == 2:\n    return 9", "match n:\n    case 1:\n        return 5\n    case 2:\n        return 9"),
+        ("t = 0\nfor x in n:\n    t += x.price * x.qty\nreturn t", "return sum(x.price * x.qty for x in n)"),
+        ("if n.c and n.c.age > 5:\n    raise No()", "if n.c.age > 5:\n    raise No()"),
+        ("if n > 5:\n    raise No()", "large = lambda k: k > 5\nif large(n):\n    raise No()"),
+        ("return Order.objects.all()", "analytics.track('listed')\nreturn Order.objects.all()"),
+        ("return expire(n, 5)", "return expire(n, days=5)"),
         ("if n > 1 and n < 9:\n    raise No()", "if 1 < n < 9:\n    raise No()"),
     ],
 )  # fmt: skip

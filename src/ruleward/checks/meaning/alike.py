@@ -120,6 +120,8 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     is_data = len(owners) == 2 and any(
         part.op in ("local", "bin") for owner in owners for part in owner.walk()
     )
+    # `Order.total.is_(None)`: a column is no dependency.
+    is_data |= len(owners) == 2 and all(_is_column(owner) for owner in owners)
     if is_data and not alike(owners[0], owners[1], moved):
         return False
     fewer, more = sorted((_given(old), _given(new)), key=len)
@@ -132,6 +134,11 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
         elif is_fixed(argument):
             return False
     return not fewer
+
+
+def _is_column(tree: Tree) -> bool:
+    parts = [part for part in tree.walk() if part.op in _CHAINS]
+    return len(parts) > 1 and parts[-1].op == "name" and parts[-1].value[:1].isupper()
 
 
 def _given(call: Tree) -> list[Tree]:

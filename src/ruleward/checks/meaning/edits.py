@@ -63,7 +63,7 @@ def _said(fact: Fact) -> tuple[str, str, str]:
 
 def _beside(fact: Fact, side: int, kept: Iterable[tuple[Fact, Fact]]) -> Fact | None:
     """Where a test or a member joins or leaves others, those others as the other side has them."""
-    for pair in kept:
+    for pair in kept if fact.sort != "call" else ():
         here, there = pair[side], pair[1 - side]
         if here.source is fact.source and there.source.quote != fact.source.quote:
             return fact._replace(source=there.source)

@@ -51,7 +51,9 @@ def is_presence(tree: Tree) -> bool:
     if tree.op == "bin":
         typed = tree.value == "instanceof" or any(kid.last == "typeof" for kid in tree.kids)
         return typed or (tree.value == "==" and tree.kids[1].op == "null")
-    return verb_of(tree) in words.LOOKUPS if tree.op == "call" else not asks(tree)
+    if tree.op == "call":
+        return verb_of(tree) in words.LOOKUPS or folded(tree.last) in words.TYPE_TESTS
+    return not asks(tree)
 
 
 def protects(tree: Tree, whole: Tree) -> bool:

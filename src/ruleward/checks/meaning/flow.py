@@ -116,6 +116,8 @@ class Flow:
 
     def _return(self, tree: Tree) -> None:
         value = tree.kids[0] if tree.kids else NULL
+        if self._filtering and self._returns is None and not is_boolean(value):  # `filter(x => x.token)`
+            value = Tree("not", "", [Tree("not", "", [value])], value.at)
         if self._returns is not None and not self._handling:
             self._returns += self._branches(value)
         else:

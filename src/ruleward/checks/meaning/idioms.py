@@ -88,7 +88,10 @@ def is_boolean(tree: Tree) -> bool:
             tree.value == "and" and not looks_up
         )
     if tree.op == "call":
-        return folded(tree.last) in QUANTIFIERS and len(tree.kids) == 2
+        has_test = (
+            tree.kids[0].op == "name" or tree.kids[-1].op == "lambda"
+        )  # an ORM's `.All(&rows)` has none
+        return folded(tree.last) in QUANTIFIERS and len(tree.kids) == 2 and has_test
     return tree.op == "not" or (tree.op == "bin" and tree.value in _COMPARISONS)
 
 
@@ -160,6 +163,8 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
     if name in ("filter", "where") and owner.op == "call" and folded(owner.last) == name:
         return _one_filter(owner, tree)
     if not given:
+        if name == "split" and owner.op == "str":
+            return Tree("list", "", [Tree("str", word) for word in owner.value.split()], tree.at)
         if name in _SIZES:
             return call("len", owner, at=tree.at)
         if name == "ispresent":

@@ -7,7 +7,7 @@ _NAMES: dict[Layer, str] = {
     "transport": "dto request response payload serializer viewmodel schema",
     "mapper": "mapper mapping converter assembler transformer presenter",
     "controller": "controller handler resource resolver router route endpoint viewset api servlet mutation",
-    "view": "view component page screen widget ui template frontend",
+    "view": "view component page screen widget ui frontend wwwroot webapp www",
     "fixture": "fixture seed seeder conftest testdata",
     "repository": "repository repo dao",
     "service": "service usecase application interactor",
@@ -18,7 +18,7 @@ _LAYERS = {
 }
 _LAYERS |= {"repositories": "repository", "entities": "domain", "policies": "domain"}
 # These say something as a whole name. At the end of one, as in LeaveApplication or CommandHandler, they do not.
-_WHOLE_NAMES = frozenset({"handler", "api", "model", "application", "template", "page", "route", "resolver"})
+_WHOLE_NAMES = frozenset({"handler", "api", "model", "application", "page", "route", "resolver"})
 _MESSAGES = frozenset({"request", "response"})
 _ROUTES = (
     "@app.",
@@ -49,8 +49,10 @@ def layer_of(path: str, symbol: str = "", source: bytes = b"") -> Layer:
         layer = "controller"
     else:
         layer = "view" if path.lower().endswith((".tsx", ".jsx")) else placed or "domain"
-    # What Django and Flask call a view answers a request.
-    return "controller" if layer == "view" and language == "python" else layer
+    if layer != "view" or language in ("javascript", "typescript", "tsx"):
+        return layer
+    # On a server, what is called a view answers a request, and a page or a component is a thing like any other.
+    return "controller" if {"view", "views"} & {*words_of(path), last} else "domain"
 
 
 def _by_path(path: str) -> Layer | None:

@@ -79,4 +79,7 @@ def _is_message(text: str) -> bool:
     """`On Leave` may be a status, and `^[A-Z]{2} \\d+$` is a pattern; `Not found` is a message."""
     words = text.split(maxsplit=5)
     is_name = len(words) < 5 and all(word[:1].isupper() and word.isalpha() for word in words)
+    is_name |= len(words) > 4 and all(
+        len(word) < 5 and word.isupper() for word in words[:5]
+    )  # a list of codes
     return len(words) > 1 and not is_name and not text.startswith(("^", "/"))

@@ -57,8 +57,11 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
     if _is_formula(tree):
         return [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
+    if verb_of(tree) == "sort":  # how things are listed decides nothing
+        given = [kid for kid in given if kid.op != "lambda"]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
-    return [*_step(tree, is_statement), *_middleware(tree)], slots
+    guards = list(_middleware(tree))
+    return [*_step(tree, is_statement), *guards], [item for item in slots if not guards or item[1].kids]
 
 
 def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
@@ -78,9 +81,7 @@ def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
     if is_boolean(value) or value.op in ("lambda", "markup", "inline", "cond", "text"):
         return [], [value]
     if value.op == "bin" and value.value in ("or", "??"):
-        fallback, name = value.kids[-1], value.kids[-2].last
-        weight = Weight.SURE if _is_telling(fallback, f"{name} {slot}") else Weight.CHANGED
-        return [Fact("value", "default", f"{name}?", fallback, value, weight)], list(value.kids)
+        return list(_fallback(value, slot)), list(value.kids)
     if value.op == "bin" and value.value == "and":
         return [], [value]
     rest = [] if is_fixed(value) else list(value.kids) if value.op in ("bin", "map") else [value]
@@ -111,6 +112,18 @@ def slot_of(target: Tree) -> str:
 
 def shown(call: Tree, argument: Tree) -> Tree:
     return call if 0 < len(call.quote) <= _SHORT or not argument.quote else argument
+
+
+def _fallback(value: Tree, slot: str) -> Iterator[Fact]:
+    """`a or b`. Falling back on nothing, or on a text, only keeps the program from failing."""
+    fallback, name = value.kids[-1], value.kids[-2].last
+    is_amount = (fallback.op == "num" and fallback.value != "0") or (
+        fallback.op == "str" and fallback.value.isupper()
+    )
+    weight = Weight.SURE if is_amount or _is_telling(fallback, f"{name} {slot}") else Weight.CHANGED
+    yield Fact("value", "default", f"{name}?", fallback, value, weight)
+    if is_amount or fallback.op in ("attr", "name", "local"):  # `||` replaces a zero too, and `??` does not
+        yield Fact("value", "default", f"{name}/or", Tree("bool", value.value), value, Weight.CHANGED)
 
 
 def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
@@ -197,15 +210,17 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         )
     elif folded(tree.last) in words.UNFILTERS:
         yield Fact("filter", "filter", "", named, tree, Weight.SURE)
-    elif about & words.PERMISSION and (verb in words.CHECKS or verb in ("has", "permit")):
+    elif about & words.PERMISSION and (
+        verb in words.CHECKS or verb in ("has", "permit", "add", "grant", "revoke")
+    ):
         yield Fact("mark", "permission", "", bare, tree, Weight.SURE)
-    elif is_statement and verb in words.CHECKS:
+    elif verb in words.CHECKS and (is_statement or verb in ("validate", "verify")):
         yield Fact("call", "guard", "", named, tree, Weight.SURE)
     elif (is_statement and (about | owner) & words.AUDIT) or (
         verb in words.RECKONING and about & words.MONEY
     ):
         yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
-    elif is_statement or acts(tree):
+    elif (is_statement and verb not in ("add", "append", "push")) or acts(tree):  # not one that fills a list
         yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
 
 
@@ -230,7 +245,12 @@ def _is_bound(tree: Tree) -> bool:
 
 def _is_formula(tree: Tree, inner: bool = False) -> bool:
     if tree.op != "call":
-        return tree.op == "bin" and tree.value in ARITHMETIC
+        # In C#, `Changed += OnChanged` subscribes to an event.
+        return (
+            tree.op == "bin"
+            and tree.value in ARITHMETIC
+            and all(verb_of(kid) != "on" or kid.last[0] != "O" for kid in tree.kids)
+        )
     name = folded(tree.last)
     if name == "sum" and any(part.op == "lambda" for part in tree.walk()):  # as a loop that adds up would be
         return False
@@ -241,7 +261,10 @@ def _is_formula(tree: Tree, inner: bool = False) -> bool:
 
 def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
     source = source if 0 < len(source.quote) <= 2 * _SHORT or not tree.quote else tree
-    counts = tree.value in ("+", "-") and any(kid.form == "num:1()" for kid in tree.kids)
+    is_kept = any(
+        kid.op == "attr" and kid.value == slot for kid in tree.kids
+    )  # `voucher.used -= 1` is no index
+    counts = tree.value in ("+", "-") and any(kid.form == "num:1()" for kid in tree.kids) and not is_kept
     is_telling = terms(f"{source.quote} {slot}") & words.BUSINESS or any(
         part.op == "num" and "." in part.value for part in tree.walk()
     )

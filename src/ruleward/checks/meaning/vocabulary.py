@@ -67,15 +67,18 @@ WORDING = _table(
 )
 
 LOGGERS = _table(
-    "log logger logging console metric statsd tracer span sentry telemetry slog zap stdout stderr"
+    "log logger logging console metric statsd tracer span sentry telemetry analytic slog zap stdout stderr"
 )
-PRINTERS = _table("print println printf pprint fprintf fprintln writeline printstacktrace breakpoint")
+PRINTERS = _table(
+    "print println printf pprint fprintf fprintln writeline printstacktrace breakpoint track trackevent"
+)
 LOG_LEVELS = _table("debug info warn warning trace debugf infof warnf")
 
 CHECKS = _table(
     "check validate ensure assert require verify authorize authorise enforce guard deny throw abort"
 )
 LOOKUPS = _table("get getattr hasattr find load fetch read try next")
+TYPE_TESTS = _table("isstring isnumber isnan isarray isobject isfunction isdefined isnil isinteger callable")
 EFFECTS = _table(
     "save create insert update delete remove charge refund debit credit pay capture reserve release send notify "
     "publish commit apply transfer withdraw deposit cancel approve reject ship close activate deactivate "
@@ -113,6 +116,7 @@ FILTER_SLOTS = _table("where filter filters orfilters criteria conditions match"
 # Functions that every class has, whatever its business.
 BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")
 TESTING = _table("test testing testutil cypress playwright mock")
+MIGRATING = _table("migration patch seed")
 TOOLING = _table(
     "script tool tooling github ci build vite webpack rollup eslint babel jest storybook story gulpfile doc "
     "example cli deploy devtool codegen"

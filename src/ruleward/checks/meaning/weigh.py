@@ -11,7 +11,7 @@ from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind, Standing
 from ruleward.readers.code.reasons import holds_reasons
 from ruleward.readers.code.tree import Tree
-from ruleward.readers.code.words import folded, is_shouted
+from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _STRONG = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS | words.AUDIT
 _QUERYING = frozenset({"db", "query", "table"})
@@ -78,8 +78,10 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
         return "logic"
     business = about & words.BUSINESS
     technical = about & words.TECHNICAL - (_QUERYING if fact and fact.sort == "filter" else set())
-    if (fact and fact.in_sql) or (business and (len(technical) <= len(business) or about & _STRONG)):
+    if business and (len(technical) <= len(business) or about & _STRONG):
         return "business"
+    if fact and fact.in_sql:
+        return "logic" if _picks_rows_to_migrate(fact, piece) else "business"
     if piece.layer == "view" or folders & words.TOOLING:
         return "logic"
     if fact and (fact.refuses or (fact.sort == "exit" and is_http(fact.tree, fact.source.quote))):
@@ -89,6 +91,11 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
     # A condition is a decision more often than a number is, so it takes more to dismiss one.
     is_test = fact is None or fact.sort in ("test", "filter")
     return "logic" if signs > (1 + in_business if is_test else 0) else "decision"
+
+
+def _picks_rows_to_migrate(fact: Fact, piece: Piece) -> bool:
+    defines = piece.layer == "sql" and bool(piece.unit.name)  # a view or a procedure lasts
+    return fact.kind == "filter" and not defines and bool(terms(piece.file.path) & words.MIGRATING)
 
 
 def _refined(standing: Standing, fact: Fact, piece: Piece) -> Standing:
@@ -150,7 +157,7 @@ def _is_rearranged(was: Fact, fact: Fact) -> bool:
 def _asks_otherwise(was: Tree, now: Tree) -> bool:
     """`is_admin()` for `is_staff()`, or `tax(n)` for `discount(n)`; but not `get_tax(n)` for `load_tax(n)`."""
     before, after = (terms(tree.last) & _STRONG for tree in (was, now))
-    both_ask = asks(was) and asks(now) and folded(was.last) != folded(now.last)
+    both_ask = asks(was) and asks(now) and words_of(was.last)[-1:] != words_of(now.last)[-1:]
     return both_ask or (was.op == now.op == "call" and bool(before and after) and before.isdisjoint(after))
 
 
