@@ -359,6 +359,10 @@ def test_a_title_contradicts_only_by_restating_the_whole_rule(suite, title, cont
     [
         (["assert withdraw(amount=900).rejected"], True),
         ([REJECTED], False),
+        (
+            ["assert withdraw(card, amount=900).rejected", "assert withdraw(card, amount=MAX + 1).rejected"],
+            False,
+        ),
         (["assert withdraw(amount=50001).rejected"], False),
         (["assert withdraw(amount=900).rejected", "assert withdraw(amount=LIMIT + 1).rejected"], False),
     ],

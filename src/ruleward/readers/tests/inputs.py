@@ -138,6 +138,8 @@ def _parts(code: Code, name: str) -> list[tuple[Code, str]]:
         return [(code.kids[0], f"{name} {code.text}".strip())]
     if code.kind == "op" and code.text == "*" and bare(code.kids[0]).kind == "num" and name_of(code.kids[1]):
         return [(code.kids[0], f"{name} {name_of(code.kids[1])}".strip())]  # 5 * time.Second
+    if code.kind == "op" and name:  # `LIMIT + 1`: the name is given some value that is not known here.
+        return [(Code("name", code.source[:_LONGEST_TEXT]), name)]
     return []
 
 
@@ -150,6 +152,8 @@ def _call_parts(code: Code, name: str, outer: str) -> list[tuple[Code, str, str]
         money = "money" in said or (receiver is not None and receiver.text == "Money")
         label = "amount" if money and not name else name
         return chained + [(arg, label, outer) for arg in args]
+    if callee == "repeat" and name:
+        return [(Code("name", code.source[:_LONGEST_TEXT]), name, outer)]
     label = ""
     if callee in _KEYED and len(args) >= 2 and bare(args[-2]).kind == "str":  # param("amount", "501")
         args = (Code("pair", bare(args[-2]).text, args[-1:]),)
