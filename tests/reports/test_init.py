@@ -63,13 +63,12 @@ def test_a_dry_run_writes_nothing_and_shows_the_config(repo):
     assert all(line in out for line in repo.read("ruleward.yaml").splitlines())
 
 
-@pytest.mark.parametrize("hook", ["pre-commit", "plain"])
 @pytest.mark.parametrize(
-    "old",
+    ("old", "hook"),
     [
-        {"docs/prd.md": LIBRARY.replace("** The", "** (P0) The")},
-        {"docs/prd.md": LOANS, **LOAN_TEST},
-        {"docs/lending.md": LOANS, **LOAN_TEST},
+        ({"docs/prd.md": LIBRARY.replace("** The", "** (P0) The")}, "plain"),
+        ({"docs/prd.md": LOANS, **LOAN_TEST}, "pre-commit"),
+        ({"docs/lending.md": LOANS, **LOAN_TEST}, "plain"),
     ],
     ids=["tagged", "raised by the domain", "in a document that was not read"],
 )

@@ -75,7 +75,7 @@ def _documents(found: Documents) -> Iterator[str]:
     elif found.globs:
         yield f"{', '.join(found.globs)}: as you asked"
     elif not found.named:
-        yield "no Markdown file holds rules"
+        yield "no Markdown file holds rules; GRL and COBOL files are read without being listed"
     if found.offered:
         yield f"{counted(len(found.offered), 'file')} left out; list under `documents` any that holds business rules"
         yield from _candidates(found.offered)

@@ -107,5 +107,7 @@ def _workflows(workflows: Sequence[Workflow]) -> Iterator[str]:
 
 def _anchor(place: Place) -> str:
     return (
-        f"§{escape(place.section)} ¶{place.paragraph}" if place.section else location(place.path, place.line)
+        f"§{escape(place.section)} ¶{place.paragraph}"
+        if place.section and place.paragraph
+        else location(place.path, place.line)
     )
