@@ -6,8 +6,10 @@ from typing import TypeVar
 from ruleward.catalog.entries import entries
 from ruleward.catalog.tables import RULES
 from ruleward.catalog.view import Change, View
+from ruleward.model.categories import REFUSALS
 from ruleward.model.verdict import Catalog, Report
-from ruleward.pipeline.judgement import findings_of, judge, raise_problems, require_catalog
+from ruleward.pipeline.judgement import judge
+from ruleward.pipeline.preconditions import findings_of, raise_problems, require_catalog
 from ruleward.pipeline.request import Request, Target, locate
 from ruleward.pipeline.views import with_views
 
@@ -16,7 +18,6 @@ __all__ = ["Request", "catalog", "check", "survey"]
 T = TypeVar("T")
 
 _WORK_TREE = Request()
-_REFUSALS = ("unreadable", "unready-prd", "grl-syntax")
 
 
 def check(request: Request = _WORK_TREE) -> Report:
@@ -60,5 +61,5 @@ def catalog_of(view: View, target: Target) -> Catalog:
     return Catalog(
         entries=tuple(entry for entry in listed if not entry.rule.filtered),
         filtered=tuple(entry.rule for entry in listed if entry.rule.filtered),
-        problems=tuple(f for f in findings if f.category in _REFUSALS and f.path.startswith(part)),
+        problems=tuple(f for f in findings if f.category in REFUSALS and f.path.startswith(part)),
     )

@@ -10,7 +10,7 @@ WEAKENINGS = {
     "drafted": {"docs/prd.md": "---\nruleward: draft\n---\n" + PRD},
     "struck out": {"docs/prd.md": (LIMIT, f"~~{LIMIT}~~")},
     "commented out": {"docs/prd.md": (f"- **WD-1** (P0) {LIMIT}", f"<!-- {LIMIT} -->")},
-    "moved out of sight": {"docs/prd.md": (f"- **WD-1** (P0) {LIMIT}\n", ""), "docs/misc.md": LIMIT},
+    "moved out of sight": {"docs/prd.md": (f"- **WD-1** (P0) {LIMIT}\n", ""), "docs/misc.rst": LIMIT},
     "renumbered": {"docs/prd.md": ("**WD-1** (P0)", "**WD-1b** (P2)")},
 }
 
@@ -111,3 +111,47 @@ def test_ack_takes_one_finding_unless_told_otherwise(bank):
     assert bank.run("ack", "gate-weakened", "--all", "--why", "x").out.count("accepted") == 2
     bank.run("sync")
     assert bank.stage().check("--staged").verdict == "APPROVED"
+
+
+EXCUSE = "priorities:\n  WD-1: {priority: P1, why: hotfix, until: 2999-01-01}\n"
+
+
+@pytest.mark.parametrize(
+    "before, after",
+    [
+        (EXCUSE, EXCUSE.replace("2999", "3999")),
+        (EXCUSE, "priorities: {WD-1: P3}"),
+        ("domain: financial", "domain: general"),
+        ("risk_tolerance: low", ""),
+    ],
+)
+def test_other_ways_of_loosening_the_config(bank, before, after):
+    bank.commit({"ruleward.yaml": before}).stage({"ruleward.yaml": after})
+    assert found(bank.check("--staged")) == ["gate-weakened"]
+
+
+@pytest.mark.parametrize("hint, verdict", [("priorities: {WD-1: P3}", "BLOCKED"), (EXCUSE, "APPROVED")])
+def test_a_new_p0_rule_is_excused_only_with_a_reason_and_an_end(repo, hint, verdict):
+    repo.commit({"a-prd.md": "Members MAY borrow books."}).stage({"prd.md": PRD, "ruleward.yaml": hint})
+    assert repo.check("--staged").verdict == verdict
+
+
+def test_an_excuse_ends_under_the_ratchet_too(bank):
+    bank.commit({"tests/test_limit.py": None, "ruleward.yaml": f"inherited: warn\n{EXCUSE}"})
+    assert "hotfix" in bank.run("check", "--format", "github").out
+    assert bank.commit({"ruleward.yaml": ("2999", "2001")}).check("--staged").verdict == "BLOCKED"
+
+
+def test_deleting_a_part_or_mending_a_config_loosens_nothing(bank):
+    part = {"p/ruleward.yaml": "", "p/prd.md": "Members MAY borrow books."}
+    bank.commit(part | {"tests/test_limit.py": None, "ruleward.yaml": "inherited: warn\ndomian: general\n"})
+    assert bank.stage({"ruleward.yaml": ("domian", "domain")}).check("--staged").verdict == "APPROVED"
+    assert bank.commit().stage(dict.fromkeys(part)).check("--staged").verdict == "APPROVED"
+
+
+def test_a_demotion_needs_its_own_acknowledgement(bank):
+    bank.commit({"docs/prd.md": ("(P1)", "(P0)")}).stage(
+        {"docs/prd.md": ("(P0) The system MUST log", "(P2) We MUST log")}
+    )
+    assert "remains" in bank.run("ack", "WD-2", "--why", "the test still fits").out
+    assert found(bank.stage().check("--staged")) == ["gate-weakened WD-2"]

@@ -113,9 +113,11 @@ def test_adding_a_document_breaks_no_citation_or_hint(repo):
     repo.commit({"ruleward.yaml": "priorities: {FR-001: P0}\n"})
     repo.stage({"specs/001-login/spec.md": LOGIN.replace("P0", "P2")})
     run = repo.check("--staged")
-    assert (run.verdict, found(run)) == ("APPROVED", ["uncovered 001-login/FR-001"])
+    assert found(run) == ["uncovered 001-login/FR-001", "unpinned-id 002-refunds/FR-001"]
+    assert repo.run("hook").out.endswith("run `ruleward sync`\n") and run.verdict == "APPROVED"
     repo.run("sync")
     repo.commit().git("mv", "specs/002-refunds", "specs/003-returns")
+    assert found(repo.commit().check()) == ["uncovered 001-login/FR-001"]
     repo.run("sync")
     run = repo.commit().check()
     assert (run.verdict, found(run), run.json["summary"]["p0"]) == (
@@ -168,3 +170,35 @@ def test_an_id_that_is_no_rule_in_the_spec_that_is_meant_covers_nothing(repo):
     )
     assert repo.write({"test_a.py": citing("Feature 002, FR-001")}).check().verdict == "BLOCKED"
     assert repo.write({"test_a.py": citing("FR-001")}).check().verdict == "APPROVED"
+
+
+@pytest.mark.parametrize("synced", [False, True])
+def test_the_tests_of_a_removed_rule_do_not_pass_to_its_namesake(repo, synced):
+    repo.write({**TWO_SPECS, "tests/login/test_a.py": citing("FR-001")}).run("sync")
+    repo.commit().write({"specs/001-login/spec.md": ("FR-001", "FR-002")})
+    if synced:
+        repo.run("sync")
+    assert found(repo.commit().check()) == [
+        "orphan FR-001",
+        "uncovered 002-refunds/FR-001",
+        "uncovered FR-002",
+    ]
+
+
+@pytest.mark.parametrize(
+    "path, text", [("tests/login/test_a.py", "FR-001"), ("test_a.py", "login-prd/FR-001")]
+)
+def test_a_named_document_does_not_borrow_anothers_tests(repo, path, text):
+    repo.commit(
+        {
+            "login/prd.md" if "/" in path else "login-prd.md": LOGIN,
+            "refunds-prd.md": REFUNDS,
+            path: citing(text),
+        }
+    )
+    assert found(repo.check("refunds-prd.md")) == ["uncovered FR-001"]
+
+
+def test_a_hint_on_one_copy_does_not_lower_the_other(repo):
+    repo.write({"prd.md": SPEC + SPEC.replace("WD-1", "AA-1"), "ruleward.yaml": "priorities: {AA-1: P3}"})
+    assert repo.check().verdict == "BLOCKED"

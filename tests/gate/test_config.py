@@ -9,7 +9,8 @@ from tests.support import ruleward
 @pytest.mark.parametrize(
     "path",
     "PRD.MD docs/srs-v2.md Business_Rules.md docs/use_cases/a.md specs/004-reports/spec.md prd/email-templates.md "
-    ".kiro/specs/a/requirements.md .vibeflow/artifacts/prd.md prd/expense-report.md".split(),
+    ".kiro/specs/a/requirements.md .vibeflow/artifacts/prd.md prd/expense-report.md "
+    "prd/email-template.md services/reports/docs/prd.md".split(),
 )
 def test_documents_are_found_by_name(path):
     assert looks_like_requirements(path)
@@ -168,3 +169,17 @@ def test_the_schema_accepts_what_the_gate_does():
     validator = jsonschema.Draft202012Validator(ruleward("schema", "config").json)
     assert validator.is_valid({"domain": "financial", "priorities": {"A-1": "P0", "A-2": {"priority": "P1"}}})
     assert not validator.is_valid({"domian": "financial"})
+
+
+def test_a_glob_that_names_a_vendored_folder_reads_it(bank):
+    config = "documents: [docs, 'lib/vendor/*.md']\n"
+    bank.commit(
+        {"ruleward.yaml": config, "lib/vendor/a.md": "- **NX-1** (P0) A supplier MUST sign within 3 days."}
+    )
+    assert found(bank.check()) == ["uncovered NX-1"]
+
+
+def test_a_catalog_of_vague_rules_is_nothing_to_check(repo):
+    run = repo.commit({"prd.md": "The app MUST be fast."}).check()
+    assert run.code == 2 and "too vague" in run.err
+    assert len(repo.run("rules", "--format", "json").json["filtered"]) == 1

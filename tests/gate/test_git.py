@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from ruleward import gate
 from ruleward.model.errors import Unreadable
 from ruleward.readers.common.text import decode
 from tests.gate.samples import BANK, LIMIT_TEST, PRD, found
@@ -114,7 +115,19 @@ def test_a_submodule_is_another_repository(bank, tmp_path):
 def test_a_symbolic_link_is_never_followed(bank, tmp_path):
     (tmp_path / "outside.md").write_text(NEW_RULE)
     (bank.root / "next-prd.md").symlink_to(tmp_path / "outside.md")
-    assert found(bank.check()) == found(bank.stage().check("--staged")) == ["unread-input"]
+    assert found(bank.check()) == found(bank.stage().check("--staged")) == ["unreadable"]
+
+
+def test_a_link_to_a_document_that_is_read_is_harmless(bank):
+    (bank.root / "PRD.md").symlink_to("docs/prd.md")
+    assert found(bank.check()) == found(bank.commit().check()) == []
+
+
+def test_line_endings_that_git_converts_are_no_change(bank):
+    bank.commit({"ruleward.yaml": "inherited: warn\n", "tests/test_limit.py": ("WD-1", "WD-1 WD-9")})
+    bank.git("config", "core.autocrlf", "true")
+    bank.write({"tests/test_limit.py": ("\n", "\r\n")})
+    assert gate.check(gate.Request(str(bank.root), work_tree=True)).findings[0].inherited
 
 
 def test_an_unresolved_merge_blocks(bank):

@@ -155,3 +155,60 @@ def test_any_text_stays_on_its_line_of_the_lock(path, text, why):
     lock = Lock((Pin("A-1", path, "00", text),), (Acknowledgement("11", "stale", path, why),))
     assert format_lock(lock).count("\n") == 4
     assert read_lock(format_lock(lock).encode()) == lock
+
+
+def test_a_rule_that_was_removed_without_a_sync_lends_no_id(library):
+    library.commit({"docs/prd.md": (REMINDER, "")})
+    library.stage({"docs/prd.md": (RENEWAL, f"{RENEWAL}\n\n{REMINDER.replace('a reminder', 'an invoice')}")})
+    assert found(library.check("--staged"), "uncovered") == ["uncovered BR-0003"]
+
+
+def test_an_id_that_only_the_base_keeps_in_place_is_unpinned(library):
+    library.commit({"docs/prd.md": ("a reminder within 3 days", "a letter within 3 weeks")})
+    assert found(library.check()) == []
+    library.stage({"docs/prd.md": ("the due date", "the last renewal")})
+    assert "unpinned-id BR-0002" in library.check("--staged").found
+
+
+def test_a_sentence_that_gets_an_authors_id_keeps_its_tests(library):
+    library.stage({"docs/prd.md": (REMINDER, f"- **MAIL-2** {REMINDER}")})
+    assert found(library.check("--staged")) == []
+    library.run("sync")
+    assert found(library.commit().check()) == []
+
+
+def test_a_letter_stays_with_its_obligation(repo):
+    def letters(*duties):
+        repo.write({"prd.md": f"- **CD-1** The bank MUST {' and MUST '.join(duties)}.\n"}).run("sync")
+        rules = repo.commit().run("rules", "--format", "json").json["rules"]
+        return [rule["id"] for rule in rules]
+
+    freeze, notify, log = "freeze the card", "notify the holder", "log the attempt"
+    assert letters(freeze, notify) == ["CD-1a", "CD-1b"]
+    assert letters(notify, freeze) == ["CD-1b", "CD-1a"]
+    assert letters(log, "notify the owner", freeze, notify) == ["CD-1c", "CD-1d", "CD-1a", "CD-1b"]
+    assert letters(notify) == ["CD-1b"]
+    assert letters("notify the holder by post") == ["CD-1b"]
+    assert letters("notify the holder by post", "ring a bell") == ["CD-1b", "CD-1e"]
+
+
+def test_a_deleted_lock_comes_back_with_its_retired_ids(library):
+    library.write({"docs/prd.md": (REMINDER, "")}).run("sync")
+    before = library.commit().read("ruleward.lock")
+    library.write({"ruleward.lock": None}).run("sync")
+    assert library.read("ruleward.lock") == before
+
+
+def test_a_repair_leaves_other_parts_alone(collided):
+    part = {"p/ruleward.yaml": "", "p/prd.md": f"- **BR-0003** {FINE}", "p/test_a.py": citing("BR-0003")}
+    collided.commit(part).git("checkout", "-q", "main")
+    collided.git("merge", "--squash", "other", check=False)
+    collided.run("sync")
+    assert collided.read("p/test_a.py") == citing("BR-0003")
+    assert citing("BR-0004", "test_other_br_0004") in collided.read("test_new.py")
+
+
+def test_the_sync_hook_fails_until_the_lock_is_staged(library):
+    library.stage({"b-prd.md": FINE})
+    assert [library.run("hook", "--sync").code for _ in range(2)] == [1, 1]
+    assert library.stage().run("hook", "--sync").code == 0

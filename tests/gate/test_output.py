@@ -55,4 +55,4 @@ def test_explain_says_why_a_line_was_or_was_not_taken(bank):
     left = bank.run("explain", "docs/prd.md:10").out
     assert "not a rule" in left and "scope" in left.lower()
     assert "add it to `documents`" in bank.run("explain", "notes.md:1").out
-    assert bank.run("explain", "docs/prd.md:99").code == 2
+    assert all("has no line" in bank.run("explain", f"docs/prd.md:{line}").err for line in (0, 99))

@@ -67,16 +67,19 @@ def paired_entries(family: FamilyChange) -> Iterator[tuple[Entry | None, Entry |
             yield old.pop(entry.rule.meaning), entry
         else:
             new.append(entry)
-    gone = list(old.values())
-    for entry in new:
-        words = set(entry.rule.normalized.lower().split())
-        likest = max(
-            gone, key=lambda e: len(words.intersection(e.rule.normalized.lower().split())), default=None
-        )
-        if likest:
-            gone.remove(likest)
-        yield likest, entry
-    yield from ((entry, None) for entry in gone)
+    gone = dict(enumerate(old.values()))
+    likest: dict[int, Entry] = {}
+    if len(gone) > 1 or (gone and new[1:]):
+        from ruleward.catalog.similar import alike
+
+        pairs = alike([e.rule.normalized for e in new], [e.rule.normalized for e in gone.values()], 0)
+        for _, number, other in sorted(pairs, key=lambda pair: (-pair[0], pair[1:])):
+            if number not in likest and other in gone:
+                likest[number] = gone.pop(other)
+    rest = iter(gone.values())
+    for number, entry in enumerate(new):
+        yield likest.get(number) or next(rest, None), entry
+    yield from ((entry, None) for entry in rest)
 
 
 def rule_changes(change: Change) -> tuple[RuleChange, ...]:

@@ -6,13 +6,14 @@ MARKDOWN = (".md", ".markdown", ".mdx")
 
 _NAMES = ("prd", "requirements", "srs", "business-rules")
 _FOLDERS = frozenset({"prd", "prds", "requirements", "business-rules", "use-cases"})
-_NEVER_FOLDERS = frozenset(
-    "archive archived archives checklists reports templates bmad bmad-core specify".split()
-)
+_NEVER_BELOW = frozenset("archive archived archives bmad bmad-core specify".split())
+# Higher up these are as likely the product's own subject: services/reports/docs/prd.md.
+_NEVER_IN = frozenset({"checklists", "reports", "templates"})
 # Below a hidden folder these hold instructions for tools: .claude/commands/create-prd.md.
 _TOOL_FOLDERS = frozenset("agents commands issue-template prompts rules skills workflows".split())
-_NEVER_NAMES = re.compile(
-    r"checklist(?!\w)|(?<![a-z])(?:template|tmpl|archived)$|^template-"
+_KINDS = "prd|requirements?|srs|spec|rules?|use-case|feature|story|epic"
+_NEVER_NAMES = (
+    rf"(?:^|(?:{_KINDS}|quality|review)-)(?:checklist|template|tmpl)s?$|^(?:checklist|template)-|(?<![a-z])archived$"
     r"|(?:prd|requirements|srs|validation|quality|readiness|traceability)-report|^semantic-gaps$"
 )
 
@@ -21,13 +22,13 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN)
 
 
-def looks_like_requirements(path: str) -> bool:
+def looks_like_requirements(path: str, scope: str = "") -> bool:
     if not is_markdown(path):
         return False
     *folders, name = path.lower().replace("_", "-").replace(" ", "-").split("/")
     stem = name.rpartition(".")[0]
     named = any(word in stem for word in _NAMES) or (stem == "spec" and "specs" in folders)
-    return (named or not _FOLDERS.isdisjoint(folders)) and not is_set_aside(path)
+    return (named or not _FOLDERS.isdisjoint(folders)) and not is_set_aside(path.removeprefix(scope))
 
 
 def is_set_aside(path: str) -> bool:
@@ -38,4 +39,6 @@ def is_set_aside(path: str) -> bool:
         folders.pop()  # the feature's own name, which may well be "reports"
     if any(folder.startswith(".") for folder in folders) and not _TOOL_FOLDERS.isdisjoint(folders):
         return True
-    return any(folder.lstrip(".-") in _NEVER_FOLDERS for folder in folders) or bool(_NEVER_NAMES.search(stem))
+    names = [folder.lstrip(".-") for folder in folders]
+    in_one = not (_NEVER_BELOW.isdisjoint(names) and _NEVER_IN.isdisjoint(names[-1:]))
+    return in_one or bool(re.search(_NEVER_NAMES, stem))

@@ -1,6 +1,8 @@
 """Links tests to the rules that they cite."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ruleward.catalog import tokens
@@ -20,6 +22,7 @@ Via = Literal["id", "parent", "text", "scenario", "header", "range"]
 _STRONGEST_FIRST: tuple[Via, ...] = ("id", "text", "parent", "scenario", "range", "header")
 _MODALS = ("must", "shall", "should", "may")
 _LINES_BELOW = 20
+_REMARKS_ABOVE = 60
 
 
 class _Cited(NamedTuple):
@@ -81,7 +84,9 @@ def _citations(source: Source, test: TestCase, cited: Sequence[_Cited]) -> Itera
         link = Link("", source.path, test, found.via, found.line, found.quote, shared)
         for parent, parts in families.items():
             pinned = found.name.pinned or found.via == "text"
-            yield CITATIONS.row(scoped(source.scope, parent), Citation(tuple(parts), link, pinned))
+            yield CITATIONS.row(
+                scoped(source.scope, parent), Citation(tuple(parts), link, pinned, found.name.carried)
+            )
 
 
 class _Finder:
@@ -142,16 +147,26 @@ class _Finder:
         """Lazily, since only a shared id needs it: the test, the header, the path, then the file's other tests."""
         yield from (other.text for other in (test.mentions if test else ()) if other.place != "string")
         line = _locate(mention, token.start)[0]
-        yield from _by_distance(self._file.header, line)
+        yield from _by_distance(self._header, line)
         yield from reversed(self._source.path.split("/"))
-        others = {near for other in self._file.tests for near in other.mentions if near.place != "string"}
-        yield from _by_distance(others, line)
+        yield from _by_distance(self._remarks, line)
+
+    @cached_property
+    def _header(self) -> list[tuple[int, str]]:
+        return sorted((mention.line, mention.text) for mention in self._file.header)
+
+    @cached_property
+    def _remarks(self) -> list[tuple[int, str]]:
+        return sorted(
+            {(m.line, m.text) for test in self._file.tests for m in test.mentions if m.place != "string"}
+        )
 
 
-def _by_distance(mentions: Iterable[Mention], line: int) -> list[str]:
+def _by_distance(remarks: list[tuple[int, str]], line: int) -> list[str]:
     """A remark speaks for what follows it, so one far below says nothing about this line."""
-    near = [mention for mention in mentions if mention.line <= line + _LINES_BELOW]
-    return [m.text for m in sorted(near, key=lambda m: (m.line > line, abs(m.line - line), m.text))]
+    here, end = bisect(remarks, (line + 1,)), bisect(remarks, (line + 1 + _LINES_BELOW,))
+    above = remarks[max(0, here - _REMARKS_ABOVE) : here]
+    return [text for _, text in (*reversed(above), *remarks[: min(here, 1)], *remarks[here:end])]
 
 
 def _via(token: tokens.Token, resolved: Resolved, name: Name) -> Via:

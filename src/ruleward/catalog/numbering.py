@@ -64,35 +64,62 @@ def give_numbers(view: View, key: str) -> Iterator[Row]:
         return
     series = unscoped(key)[1]
     freed = [pin for demand in demands for pin in demand.freed]
-    ledger = _Ledger(series, demands)
-    ledger.recognise(wanted, freed + _carried(view, key, demands))
-    locked = {pin.id for pin in freed if not pin.retired}
+    by_the_lock = _Ledger(series, demands, wanted, freed)
+    carried = _carried(view, key, demands)
+    ledger = (
+        _Ledger(series, demands, wanted, _as_of_the_base(view, key, freed) + carried)
+        if view.before
+        else by_the_lock
+    )
+    locked = {number_of(pin.id) for pin in freed if not pin.retired}
     for path, item in sorted(wanted, key=lambda pair: not pair[1].gated):
-        rule_id = spell(series, ledger.number(path, item))
-        yield NUMBERS.row(path, Number(series, item.meaning, rule_id, rule_id in locked))
-        yield _GIVEN.row(key, Pin(rule_id, path, item.meaning, item.text, numbered=True))
+        number = ledger.number(path, item)
+        pinned = number in locked and by_the_lock.number(path, item) == number
+        yield NUMBERS.row(path, Number(series, item.meaning, spell(series, number), pinned))
+        yield _GIVEN.row(key, Pin(spell(series, number), path, item.meaning, item.text, numbered=True))
+
+
+def _as_of_the_base(view: View, key: str, freed: Sequence[Pin]) -> list[Pin]:
+    """A pin whose sentence was gone before this change is retired, though the lock does not say so yet."""
+    assert view.before
+    in_use = {pin.id for pin in view.before.get(_GIVEN, key)}
+    gone = {pin for demand in view.before.get(DEMANDS, key) for pin in demand.freed if pin.id not in in_use}
+    return [pin._replace(retired=True) if pin in gone else pin for pin in freed]
 
 
 def _carried(view: View, key: str, demands: Sequence[Demand]) -> list[Pin]:
     if not view.before:
         return []
-    locked = (pin for demand in demands if demand.wanted for pin in view.before.get(PINS, demand.path))
+    before = view.before
+    locked = (
+        p for d in demands if d.wanted for p in set(before.get(PINS, d.path)) - set(view.get(PINS, d.path))
+    )
     series = unscoped(key)[1]
-    return [*view.before.get(_GIVEN, key), *(p for p in locked if p.numbered and series_of(p.id) == series)]
+    return [
+        *view.before.get(_GIVEN, key),
+        *sorted(p for p in locked if p.numbered and series_of(p.id) == series),
+    ]
 
 
 class _Ledger:
     """`BR` numbers run through a scope; those under a heading restart in each file."""
 
-    def __init__(self, series: str, demands: Sequence[Demand]) -> None:
+    def __init__(
+        self,
+        series: str,
+        demands: Sequence[Demand],
+        wanted: Sequence[tuple[str, Wanted]],
+        earlier: Sequence[Pin],
+    ) -> None:
         self._per_file = series != GENERATED
         self._taken = {(self._run(d.path), number) for d in demands for number in d.taken}
         self._given: dict[tuple[str, str], int] = {}
         self._highest: dict[str, int] = {}
         for demand in demands:
             self._reach(demand.path, demand.highest)
+        self._recognise(wanted, earlier)
 
-    def recognise(self, wanted: Sequence[tuple[str, Wanted]], earlier: Sequence[Pin]) -> None:
+    def _recognise(self, wanted: Sequence[tuple[str, Wanted]], earlier: Sequence[Pin]) -> None:
         same: dict[str, list[Pin]] = {}
         for pin in earlier:
             self._reach(pin.path, number_of(pin.id))

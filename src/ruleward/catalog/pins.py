@@ -10,7 +10,7 @@ from ruleward.model.digest import digest
 from ruleward.model.errors import Problem
 from ruleward.model.ids import id_key
 from ruleward.model.limits import LOCK_BYTES
-from ruleward.model.lock import LOCK_NAME, Lock, Pin
+from ruleward.model.lock import LOCK_NAME, PART_DIGITS, Lock, Pin
 from ruleward.model.rules import Rule
 from ruleward.repo.facts import Reader
 
@@ -30,7 +30,8 @@ def pins_of(rules: Iterable[Rule]) -> Iterator[Pin]:
         parts = list(group)
         text = " ".join(" ".join(dict.fromkeys(part.statement for part in parts)).split())
         meaning = joint_meaning(part.meaning for part in parts)
-        yield Pin(item, parts[0].source.path, meaning, text, parts[0].numbered)
+        suffixes = {part.id.removeprefix(item): part.meaning[:PART_DIGITS] for part in parts if part.item}
+        yield Pin(item, parts[0].source.path, meaning, text, parts[0].numbered, parts=tuple(suffixes.items()))
 
 
 def joint_meaning(meanings: Iterable[str]) -> str:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, product
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from ruleward.catalog.documents import Reading, read_clauses
 from ruleward.catalog.names import announce
 from ruleward.catalog.numbering import DEMANDS, GENERATED, NUMBERS, Demand, Wanted, number_of, series_of
+from ruleward.catalog.parts import part_ids
 from ruleward.catalog.pins import joint_meaning, known_pins
 from ruleward.catalog.priority import default_priority
 from ruleward.catalog.rules import declare
@@ -52,7 +51,7 @@ def ask_for_numbers(view: View, path: str) -> Iterator[Row]:
     for series in sorted({item.series for item in items}.union(map(_series, pins), by_author) - {""}):
         own = [pin for pin in pins if _series(pin) == series]
         demand = _demand(
-            path, [item for item in items if item.series == series], own, by_author.get(series, set())
+            path, [i for i in items if i.series in (series, "")], own, by_author.get(series, set())
         )
         yield DEMANDS.row(
             scoped(view.layout.scope_of(path), series), demand._replace(freed=()) if held_back else demand
@@ -71,10 +70,23 @@ def state_rules(view: View, path: str) -> Iterator[Row]:
     ids |= {(number.series, number.meaning): (number.id, number.pinned) for number in view.get(NUMBERS, path)}
     authors = {id_key(clause.author_id) for clause in reading.clauses if clause.author_id}
     domain = view.settings(source.scope).domain_of(path)
+    known = known_pins(view, path)
+    locked = {pin.id: dict(pin.parts) for pin in view.get(PINS, path) if pin.parts}
+    latest = locked | {
+        pin.id: dict.fromkeys(locked.get(pin.id, ()), "") | dict(pin.parts) for pin in known if pin.parts
+    }
+    # A sentence that is given an author's id still answers to the number that it had.
+    formerly = {pin.meaning: pin.id for pin in known if pin.numbered and id_key(pin.id) not in authors}
     rules = []
     for item in _items(reading, pins):
         item_id, pinned = ids[item.series, item.meaning] if item.series else (_label(item.clauses[0]), True)
-        rules += [rule._replace(pinned=pinned) for rule in _rules(item, item_id, reading, domain, authors)]
+        meanings = list(dict.fromkeys(item.meanings))
+        parts = part_ids(item_id, meanings, latest.get(item_id, {}), authors)
+        if item_id in latest:  # would the lock alone give the same letters?
+            pinned &= parts == part_ids(item_id, meanings, locked.get(item_id, {}), authors)
+        aliases = (formerly[item.meaning],) if not item.series and item.meaning in formerly else ()
+        for rule in _rules(item, item_id, parts, reading, domain):
+            rules.append(rule if pinned and not aliases else rule._replace(pinned=pinned, aliases=aliases))
     yield from declare(source, rules)
     live = {rule.author_id for rule in rules}
     retired = {
@@ -144,7 +156,7 @@ def _demand(path: str, items: Sequence[Item], pins: Sequence[Pin], by_author: se
             gated=not all(clause.ambiguous for clause in item.clauses),
         )
         for item in items
-        if item.meaning not in held
+        if item.series and item.meaning not in held
     }
     return Demand(
         path,
@@ -155,15 +167,13 @@ def _demand(path: str, items: Sequence[Item], pins: Sequence[Pin], by_author: se
     )
 
 
-def _rules(item: Item, item_id: str, reading: Reading, domain: Domain, authors: set[str]) -> Iterator[Rule]:
-    distinct = list(dict.fromkeys(item.meanings))
-    part_ids = dict(zip(distinct, _part_ids(item_id, authors) if distinct[1:] else [item_id], strict=False))
+def _rules(item: Item, item_id: str, ids: dict[str, str], reading: Reading, domain: Domain) -> Iterator[Rule]:
     for clause, meaning in zip(item.clauses, item.meanings, strict=True):
         priority, why = (
             (clause.tag, "a tag in the document") if clause.tag else default_priority(clause, domain)
         )
         yield Rule(
-            id=part_ids[meaning],
+            id=ids[meaning],
             parent=item_id if item.series in ("", GENERATED) else item.series,
             statement=clause.statement,
             normalized=clause.normalized,
@@ -182,18 +192,11 @@ def _rules(item: Item, item_id: str, reading: Reading, domain: Domain, authors: 
             confidence=clause.confidence,
             state=clause.state,
             author_id=clause.author_id,
-            item=item_id if distinct[1:] else "",
+            item=item_id if ids[meaning] != item_id else "",
             numbered=bool(item.series),
             filtered=UNREADY if reading.unready else _vagueness(clause),
             story=clause.story,
         )
-
-
-def _part_ids(item_id: str, authors: set[str]) -> Iterator[str]:
-    """BR-0010a, BR-0010b ...; after a letter, another would not read as a part: INV-MONEY.1."""
-    letters = ("".join(word) for size in count(1) for word in product(ascii_lowercase, repeat=size))
-    suffixes = letters if item_id[-1].isdigit() else (f".{number}" for number in count(1))
-    return (item_id + suffix for suffix in suffixes if id_key(item_id + suffix) not in authors)
 
 
 def _vagueness(clause: Clause) -> str:

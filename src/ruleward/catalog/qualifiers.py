@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ruleward.catalog.tables import PINS
+from ruleward.catalog.tables import NAMES, PINS, Name
+from ruleward.catalog.vacated import VACATED, moved_to
 from ruleward.catalog.view import Row, Table, View, scoped, unscoped
 from ruleward.model.ids import id_key
 
@@ -14,9 +15,15 @@ class Definition(NamedTuple):
     meaning: str  # of the whole family
 
 
+class Holder(NamedTuple):
+    path: str
+    pinned: bool  # by the lock, and not only by the base
+
+
 DEFINITIONS = Table("definition", Definition)  # by scoped id key of a parent
+MOVED = Table("moved", str)  # by path: parent ids in the lock whose rules are now in another file
 _PREFIXES = Table("prefix", tuple[str, str])  # by path: each shared parent id, and what goes before it
-_HOLDERS = Table("holder", str)  # by scoped id key of a shared parent: who had it first
+_HOLDERS = Table("holder", Holder)  # by scoped id key of a shared parent: who had it first
 
 GENERIC_NAMES = frozenset("doc docs index prd readme requirements spec specs src srs".split())
 
@@ -26,16 +33,40 @@ def prefixes_in(view: View, path: str) -> dict[str, str]:
     return dict(view.get(_PREFIXES, path))
 
 
-def first_holder(view: View, scope: str, parent: str) -> str | None:
+def first_holder(view: View, scope: str, parent: str) -> Holder | None:
     """The file that had a shared id first, by the lock or the base."""
     return view.one(_HOLDERS, scoped(scope, id_key(parent)))
 
 
 def qualify_shared_id(view: View, key: str) -> Iterator[Row]:
-    definitions = view.get(DEFINITIONS, key)
-    if not _is_shared(definitions):
+    live, vacated = view.get(DEFINITIONS, key), view.get(VACATED, key)
+    if not live or not (vacated or live[1:]):
         return
-    scope = unscoped(key)[0]
+    heirs = {old: moved_to(view, old, [definition.path for definition in live]) for old in vacated}
+    yield from (MOVED.row(old.path, old.parent) for old, heir in heirs.items() if heir)
+    gone = {
+        Definition(old.path, old.parent, f"gone from {old.path}"): old
+        for old, heir in heirs.items()
+        if not heir
+    }
+    if not _is_shared([*live, *gone]):
+        return
+    for definition, prefix in _prefixes([*live, *gone], unscoped(key)[0]):
+        if definition in gone:
+            name = Name(
+                prefix + definition.parent, definition.path, retired=gone[definition].retired, rival=True
+            )
+            yield NAMES.row(key, name)
+        else:
+            yield _PREFIXES.row(definition.path, (definition.parent, prefix))
+    first = [heir or old.path for old, heir in heirs.items() if old.first]
+    if path := _by_the_lock(view, [*live, *gone], first):
+        yield _HOLDERS.row(key, Holder(path, pinned=True))
+    elif carried := _by_the_base(view, key, live):
+        yield _HOLDERS.row(key, Holder(carried.path, pinned=False))
+
+
+def _prefixes(definitions: Sequence[Definition], scope: str) -> Iterator[tuple[Definition, str]]:
     owners: dict[str, set[str]] = {}  # the meanings that each file or folder name leads to
     for definition in definitions:
         for name in _names(definition.path.removeprefix(scope)):
@@ -44,9 +75,7 @@ def qualify_shared_id(view: View, key: str) -> Iterator[Row]:
     for definition in definitions:
         if definition.meaning not in chosen:
             chosen[definition.meaning] = _distinguish(_names(definition.path.removeprefix(scope)), owners)
-        yield _PREFIXES.row(definition.path, (definition.parent, f"{chosen[definition.meaning]}/"))
-    if holder := _by_the_lock(view, definitions) or _by_the_base(view, key, definitions):
-        yield _HOLDERS.row(key, holder.path)
+        yield definition, f"{chosen[definition.meaning]}/"
 
 
 def _is_shared(definitions: Sequence[Definition]) -> bool:
@@ -55,20 +84,21 @@ def _is_shared(definitions: Sequence[Definition]) -> bool:
     return len({each.path for each in definitions}) > 1 and len({each.meaning for each in definitions}) > 1
 
 
-def _by_the_lock(view: View, definitions: Sequence[Definition]) -> Definition | None:
+def _by_the_lock(view: View, definitions: Sequence[Definition], first: Sequence[str]) -> str | None:
     holders = [
         definition
         for definition in definitions
-        for pin in view.get(PINS, definition.path)
-        if not pin.shared and not pin.retired and f"{pin.id}.".startswith(f"{definition.parent}.")
+        if definition.path in first
+        or any(not pin.shared and pin.parent == definition.parent for pin in view.get(PINS, definition.path))
     ]
-    return holders[0] if len({holder.meaning for holder in holders}) == 1 else None
+    return holders[0].path if len({holder.meaning for holder in holders}) == 1 else None
 
 
 def _by_the_base(view: View, key: str, definitions: Sequence[Definition]) -> Definition | None:
     earlier = view.before.get(DEFINITIONS, key) if view.before else ()
     if view.before and _is_shared(earlier):
-        earlier = tuple(then for then in earlier if then.path in view.before.get(_HOLDERS, key))
+        held = [holder.path for holder in view.before.get(_HOLDERS, key)]
+        earlier = tuple(then for then in earlier if then.path in held)
     stayed = (now for now in definitions for then in earlier if now.path == then.path)
     moved = (now for now in definitions for then in earlier if now.meaning == then.meaning)
     return next(stayed, None) or next(moved, None)

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from ruleward.catalog.discovery import is_markdown
 from ruleward.catalog.links import link_tests
 from ruleward.catalog.tables import CITATIONS, Citation
 from ruleward.catalog.test_files import tests_in
@@ -48,8 +47,8 @@ class Remains:
 
     @cached_property
     def _changed_prose(self) -> str:
-        paths = (new.path for _, new in self._change.files() if new)
-        return " ".join(self._words_of(path) for path in paths if is_markdown(path) or path.endswith(".txt"))
+        changed = (new for _, new in self._change.files("", "markdown", "document") if new)
+        return " ".join(self._words_of(source.path) for source in changed)
 
     def _words_of(self, path: str) -> str:
         if path not in self._words:

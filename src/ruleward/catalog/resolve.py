@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from ruleward.catalog.companions import MAPPED, UNREAD
+from ruleward.catalog.discovery import looks_like_requirements
 from ruleward.catalog.names import FAMILIES
 from ruleward.catalog.qualifiers import GENERIC_NAMES, first_holder
 from ruleward.catalog.tables import NAMES, OWN_IDS, Name
@@ -23,6 +24,7 @@ class Resolved(NamedTuple):
 
 # A bare number names a document only after one of these, or at the start of a file or folder name.
 _BEFORE_A_NUMBER = ("FEATURE", "FEAT", "SPEC", "SPECS", "STORY", "EPIC", "DOC", "PRD", "SRS")
+_NUMBERED_SPEC = re.compile(r"(?:^|/)\d+-[A-Za-z]")
 _WRITTEN_QUALIFIER = re.compile(r"[\w./-]+[/#]$")
 
 
@@ -34,9 +36,7 @@ def resolve(view: View, scope: str, token: Token, text: str, context: Iterable[s
     for key in token.keys if families else ():
         names = view.get(NAMES, scoped(scope, key))
         if any(name.targets for name in names):
-            return _choose(
-                view, scope, [name for name in names if not name.retired], token, text, context
-            )._replace(key=key)
+            return _choose(view, scope, key, token, text, context)
         if scenarios := view.get(MAPPED, scoped(scope, key)):
             cited = (named(view, scope, rule) for scenario in scenarios for rule in scenario.maps_to)
             return Resolved("scenario", tuple(chain.from_iterable(cited)), key)
@@ -61,31 +61,39 @@ def named(view: View, scope: str, rule_id: str) -> list[Name]:
     return _distinct(names)
 
 
-def _choose(
-    view: View, scope: str, names: list[Name], token: Token, text: str, context: Iterable[str]
-) -> Resolved:
+def _choose(view: View, scope: str, key: str, token: Token, text: str, context: Iterable[str]) -> Resolved:
     written = _WRITTEN_QUALIFIER.search(text[max(0, token.start - 200) : token.start])
     prefix = written[0][:-1] if written else ""
+    names = _candidates(view, scope, key, written=bool(prefix))
     if token.text.startswith("grl:"):  # there, letter case tells rules apart
         names = [name for name in names if bare(name.id) == token.text] or names
-    if prefix and (meant := _distinct(_written_for(names, prefix))):
-        names = meant
+    if prefix and (meant := _written_for(names, prefix)):
+        names = [name for name in meant if name.targets] or meant
     elif re.match(r"\d+-[A-Za-z]", prefix.rpartition("/")[2]):  # a numbered spec that has no such rule
-        return Resolved("orphan")
-    defining = {name.path for name in names if name.targets}
-    names = [name for name in names if name.targets or not (name.path in defining or _only_refers(name))]
+        return Resolved("orphan", key=key)
     if len(_distinct(names)) > 1:
-        # Another document may use the id for something that is no rule, and be the one that is meant.
-        names = _nearest(view, names, chain([text], context), token.start) or names
+        nearest = _nearest(view, names, chain([text], context), token.start)
+        names = nearest or _held_first(view, scope, names) or names
+    rules = _distinct(name for name in names if name.targets)
+    if not rules:
+        return Resolved("orphan" if names[0].retired else "other", tuple(names), key)
+    return Resolved("ambiguous" if rules[1:] else "rule", tuple(rules), key)
+
+
+def _candidates(view: View, scope: str, key: str, written: bool) -> list[Name]:
+    """The rules of this id, and the files that a citation may mean though they give it to no rule."""
+    names = view.get(NAMES, scoped(scope, key))
     rules = [name for name in names if name.targets]
-    distinct = _distinct(rules)
-    distinct = (distinct[1:] and _held_first(view, scope, rules)) or distinct
-    return Resolved("ambiguous" if distinct[1:] else "rule" if distinct else "other", tuple(distinct))
-
-
-def _only_refers(name: Name) -> bool:
-    """A numbered spec has ids of its own; any other document that lists one may just be quoting it."""
-    return not re.search(r"(?:^|/)\d+-[A-Za-z]", name.path)
+    # A numbered spec has ids of its own; any other document that lists one may just be quoting it.
+    others = [name for name in names if name.rival or (not name.retired and _NUMBERED_SPEC.search(name.path))]
+    if written or view.layout.paths:
+        others += [
+            Name(bare(rules[0].id), path)
+            for path, _ in view.get(UNREAD, scoped(scope, key))
+            if written or looks_like_requirements(path)
+        ]
+    defining = {name.path for name in rules}
+    return rules + [name for name in others if name.path not in defining]
 
 
 def _distinct(names: Iterable[Name]) -> list[Name]:
@@ -100,8 +108,9 @@ def _written_for(names: Sequence[Name], prefix: str) -> list[Name]:
 
 def _held_first(view: View, scope: str, names: Sequence[Name]) -> list[Name]:
     wanted = bare(names[0].id)
-    holder = first_holder(view, scope, wanted) or first_holder(view, scope, bare(names[0].targets[0][0]))
-    return [name for name in names if name.path == holder]
+    parents = [bare(parent) for parent, _ in names[0].targets[:1]]
+    holder = next(filter(None, (first_holder(view, scope, parent) for parent in (wanted, *parents))), None)
+    return [name._replace(carried=not holder.pinned) for name in names if holder and name.path == holder.path]
 
 
 def _nearest(view: View, names: Sequence[Name], texts: Iterable[str], offset: int) -> list[Name]:

@@ -66,7 +66,7 @@ def publish(view: View, path: str) -> Iterator[Row]:
             final = _merged(_placed(view, rule, prefix), [_copy(view, saying) for saying in copies[1:]])
             yield RULES.row(scoped(scope, final.parent), final)
             target = final.parent, final.id
-        for name in filter(None, dict.fromkeys((rule.id, rule.item, rule.parent))):
+        for name in filter(None, dict.fromkeys((rule.id, rule.item, rule.parent, *rule.aliases))):
             names.setdefault(prefix + name, {})[target] = None
             if not rule.pinned and bare(name) != rule.author_id:
                 unpinned.add(prefix + name)
@@ -90,7 +90,8 @@ def _placed(view: View, rule: Rule, prefix: str) -> Rule:
     if hints := view.settings(rule.scope).hints:
         hint = find_hint(hints, [prefix + name for name in own])
         if not hint and prefix and (hint := find_hint(hints, own)):
-            hint = hint if first_holder(view, rule.scope, rule.parent) in (None, rule.source.path) else None
+            holder = first_holder(view, rule.scope, rule.parent)
+            hint = None if holder and holder.path != rule.source.path else hint
         if not hint and not prefix:  # a qualifier that is no longer needed still names the rule
             folders = rule.source.path.rpartition(".")[0].split("/")
             hint = find_hint(hints, [f"{folder}/{name}" for name in own for folder in folders])
@@ -106,11 +107,15 @@ def _merged(rule: Rule, others: Sequence[Rule]) -> Rule:
     if not others:
         return rule
     gated = [copy for copy in (rule, *others) if copy.state == rule.state]
-    strongest = min(gated, key=lambda copy: (copy.priority_from != "hint", copy.priority))
+    if any(
+        copy.priority_from == "hint" for copy in gated
+    ):  # nobody can be asked to hint a copy with no id too
+        gated = [copy for copy in gated if copy.priority_from != "default" or copy.author_id]
+    strongest = min(gated, key=lambda copy: copy.priority)
     return rule._replace(
         priority=strongest.priority,
         priority_from=strongest.priority_from,
         priority_why=strongest.priority_why,
-        aliases=tuple(dict.fromkeys(other.id for other in others if other.id != rule.id)),
+        aliases=tuple(dict.fromkeys((*rule.aliases, *(other.id for other in others if other.id != rule.id)))),
         also_at=tuple(other.source for other in others),
     )

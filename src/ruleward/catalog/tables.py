@@ -21,6 +21,8 @@ class Name(NamedTuple):
     whole: bool = False  # it names several rules
     pinned: bool = True
     retired: bool = False
+    carried: bool = False  # a bare citation goes to it only because the base had it first
+    rival: bool = False  # no rule now, but citations meant for this file must not go to another's
 
 
 class Citation(NamedTuple):
@@ -29,6 +31,7 @@ class Citation(NamedTuple):
     rules: tuple[str, ...]
     link: Link
     pinned: bool  # false if it relies on a generated id that the lock does not hold
+    carried: bool = False  # as `Name.carried`
 
 
 class Stray(NamedTuple):

@@ -16,9 +16,9 @@ _CLASSES = ("P0 covered", "P0 uncovered", "covered", "uncovered")
 def tally_rows(family: Iterable[Entry]) -> Iterator[Row]:
     seen: Counter[str] = Counter()
     for entry in family:
-        name = (
-            _CLASSES[2 * (entry.rule.priority != "P0") + (not live(entry))] if entry.rule.gated else "listed"
-        )
+        name = "filtered" if entry.rule.filtered else "draft"
+        if entry.rule.gated:
+            name = _CLASSES[2 * (entry.rule.priority != "P0") + (not live(entry))]
         seen[name] += 1
         yield _TALLY.row(scoped(entry.rule.scope, f"{name} {seen[name]}"), True)
 
@@ -31,8 +31,9 @@ def tally(view: View, scopes: Sequence[str]) -> Tally:
     return Tally(p0 + covered + uncovered, p0_covered + covered, p0, p0_covered)
 
 
-def is_empty(view: View, scope: str) -> bool:
-    return not any(view.count(_TALLY.name, scoped(scope, f"{name} 1")) for name in (*_CLASSES, "listed"))
+def is_empty(view: View, scope: str, but_for_filtered: bool = False) -> bool:
+    classes = (*_CLASSES, "draft") if but_for_filtered else (*_CLASSES, "draft", "filtered")
+    return not any(view.count(_TALLY.name, scoped(scope, f"{name} 1")) for name in classes)
 
 
 def _count(view: View, scope: str, name: str) -> int:

@@ -8,11 +8,12 @@ from ruleward.catalog.entries import entries
 from ruleward.catalog.remains import Remains
 from ruleward.catalog.resolve import named
 from ruleward.catalog.rules import SAYINGS
-from ruleward.catalog.tables import FINDINGS
+from ruleward.catalog.tables import FINDINGS, STATED
 from ruleward.catalog.view import Change, View, scoped
 from ruleward.checks.coverage import judge_coverage
+from ruleward.model.categories import REFUSALS
 from ruleward.model.findings import Evidence, Finding, found, quote_rule
-from ruleward.model.ids import id_key
+from ruleward.model.ids import bare, is_called
 from ruleward.model.rules import Rule
 from ruleward.model.verdict import Entry
 
@@ -23,11 +24,10 @@ class Weakening(NamedTuple):
 
 
 def weakened_rules(change: Change) -> Iterator[Weakening]:
-    refused = {
-        f.path for category in ("unreadable", "unready-prd") for f in change.head.get(FINDINGS, category)
-    }
+    refused = {f.path for category in REFUSALS for f in change.head.get(FINDINGS, category)}
     remains = Remains(change)
     for family in family_changes(change):
+        family = family._replace(before=family.before or _born_exempt(change, family))
         lost = [
             (old, new)
             for old, new in _successors(change.head, family)
@@ -42,6 +42,22 @@ def weakened_rules(change: Change) -> Iterator[Weakening]:
         ]
         whole = len(lost) == len(family.before)
         yield Weakening(_finding(change.head, lost, whole, bool(surviving)), tuple(judge_coverage(surviving)))
+
+
+def _born_exempt(change: Change, family: FamilyChange) -> list[Entry]:
+    """A new P0 rule that a new hint lowers at once, with no reason and no end, as it would have been without."""
+    exempt = []
+    for rule, _, _ in family.after:
+        if rule.gated and rule.priority_from == "hint" and rule.priority != "P0":
+            old = {(hint.rule, hint.priority) for hint in change.base.settings(rule.scope).hints}
+            hints = [hint for hint in change.head.settings(rule.scope).hints if is_called(rule.id, hint.rule)]
+            stated = (each for each in change.head.get(STATED, rule.source.path) if each.id == bare(rule.id))
+            bare_and_new = hints and not any(
+                hint.until or (hint.rule, hint.priority) in old for hint in hints
+            )
+            if bare_and_new and any(map(_is_critical, stated)):
+                exempt.append(Entry(_as_critical(rule)))
+    return exempt
 
 
 def _successors(head: View, family: FamilyChange) -> Iterator[tuple[Entry, Entry | None]]:
@@ -76,7 +92,7 @@ def _finding(head: View, lost: Sequence[tuple[Entry, Entry | None]], whole: bool
     what = _what_happened(new, survives)
     evidence = [quote_rule(new or old, note="" if new else "before the change")]
     if new and new.priority_from == "hint":
-        hints = [hint for hint in head.settings(new.scope).hints if id_key(hint.rule) in id_key(new.id)]
+        hints = [hint for hint in head.settings(new.scope).hints if is_called(new.id, hint.rule)]
         evidence += [Evidence(hint.path, hint.line, f"{hint.rule}: {hint.priority}") for hint in hints[:1]]
     until = "; until then it needs a test as before" if survives else ""
     return found(
@@ -86,7 +102,11 @@ def _finding(head: View, lost: Sequence[tuple[Entry, Entry | None]], whole: bool
         rule=name,
         evidence=evidence,
         fix=f'Undo that, or record the reason with `ruleward ack {name} --why "..."`{until}.',
-        basis=[what, *sorted((new or old).rule.meaning for old, new in lost)],
+        basis=[
+            what,
+            new.priority_why if new else "",
+            *sorted((new or old).rule.meaning for old, new in lost),
+        ],
     )
 
 

@@ -1,6 +1,7 @@
 """Inputs that have no effect: `unread-input`, and `documents` patterns that match nothing."""
 
 import os
+import posixpath
 from collections.abc import Collection, Iterator
 
 from ruleward.catalog.tables import NAMES, PROBLEMS, report
@@ -9,7 +10,8 @@ from ruleward.model.errors import Problem
 from ruleward.model.findings import Evidence, Finding, found
 from ruleward.model.ids import bare, family_of, id_key, qualifier
 from ruleward.model.settings import Hint
-from ruleward.repo.paths import matches
+from ruleward.repo.facts import Refused
+from ruleward.repo.paths import folder_of, matches
 
 _MATCHED = Table("matched", bool)  # by scoped glob
 
@@ -42,10 +44,18 @@ def check_settings(view: View, scope: str) -> Iterator[Row]:
             )
 
 
-def check_link(view: View, path: str) -> Iterator[Row]:
-    if view.get(files_of("link"), path):
-        fix = "Keep the file itself in the repository where it will be read, and list this link under `exclude`."
-        yield report(_unread(path, 1, path, f"{path} is a symbolic link, which is never followed", fix))
+def check_link(view: View, path: str) -> list[Row]:
+    """A link is never followed, which is harmless only if what it names is read in its own right."""
+    (link,) = view.get(files_of("link"), path)
+    named = view.source(
+        posixpath.normpath(posixpath.join(folder_of(path), view.facts.blobs.link_target(link.oid)))
+    )
+    if not named or named.kind in ("", "link", "markdown"):
+        fix = "Put the file itself here; or list its target under `documents`, or this link under `exclude`."
+        raise Refused(
+            link, "it is a symbolic link to a file that is not read, and links are never followed", fix
+        )
+    return []
 
 
 def untracked_inputs(

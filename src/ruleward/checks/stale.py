@@ -53,7 +53,7 @@ def _stale(pairs: list[tuple[Entry | None, Entry]]) -> Finding:
     if old:
         evidence.append(quote_rule(old.rule, note="before the change it said this"))
     tests = list({(link.path, link.line): link for link in live(new)}.values())[:3]
-    evidence += [Evidence(link.path, link.line, link.quote, note="unchanged") for link in tests]
+    evidence += [Evidence(link.path, link.test.line, link.test.name, note="unchanged") for link in tests]
     return found(
         "stale",
         "review",
@@ -62,5 +62,5 @@ def _stale(pairs: list[tuple[Entry | None, Entry]]) -> Finding:
         evidence=evidence,
         fix=f"Update `{tests[0].test.name}` to the new wording. If it still proves the rule, run "
         f'`ruleward ack {name} --why "..."`.',
-        basis=sorted(entry.rule.meaning for _, entry in pairs),
+        basis=sorted({entry.rule.meaning for _, entry in pairs} | {link.test.body for link in live(new)}),
     )

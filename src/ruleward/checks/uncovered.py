@@ -39,12 +39,18 @@ def _finding(name: str, parts: Sequence[Entry]) -> Finding:
     return found(
         "uncovered",
         SEVERITY[rules[0].priority],
-        f"no {'live ' * bool(idle)}test cites {name} ({rules[0].priority})",
+        f"no {'live ' * bool(idle)}test cites {name} ({rules[0].priority}{_excuse(rules[0])})",
         rule=name,
         evidence=[*quotes, *(Evidence(link.path, link.line, link.quote, note=_idle(link)) for link in idle)],
         fix=f"{_mend(idle[0])}, or write {write}" if idle else f"Write {write}",
         basis=sorted(rule.meaning for rule in rules),
     )
+
+
+def _excuse(rule: Rule) -> str:
+    """So that every format shows why an untested rule does not block."""
+    reason = rule.priority_why.partition(": ")[2] if rule.priority_from == "hint" else ""
+    return f", by a hint: {reason}" if reason else ""
 
 
 def _what_to_assert(rule: Rule) -> str:

@@ -8,7 +8,7 @@ from ruleward.cli.sync import announce
 from ruleward.generate.lock import acknowledge
 from ruleward.model.errors import CannotCheck
 from ruleward.model.findings import Finding
-from ruleward.model.ids import bare, id_key
+from ruleward.model.ids import is_called
 from ruleward.repo.git import find_repository
 
 
@@ -35,7 +35,14 @@ def run(args: argparse.Namespace) -> int:
             # One change to one rule can draw several findings, and one reason answers them all.
             if len({finding.rule or finding.fingerprint for finding in reviews}) > 1 and not args.all:
                 raise _several(args.id, reviews)
-            announce(acknowledge(gate.Request(), reviews, why))
+            # Loosening the gate needs a reason of its own.
+            lesser = [finding for finding in reviews if finding.category != "gate-weakened"]
+            chosen = reviews if args.all else lesser or reviews
+            announce(acknowledge(gate.Request(), chosen, why))
+            if len(chosen) < len(reviews):
+                print(
+                    "A `gate-weakened` finding remains: run `ruleward ack` again, with the reason for that."
+                )
             return 0
         others += fitting
     if others:
@@ -62,10 +69,9 @@ def _requests(base: str | None) -> Iterator[gate.Request]:
 
 
 def _fits(finding: Finding, name: str) -> bool:
-    if name in (finding.category, finding.path, finding.fingerprint, finding.rule):
-        return True
-    own = id_key(bare(finding.rule or ""))
-    return bool(own) and id_key(name) in (own, own.rpartition("-")[0] if own[-1].isalpha() else own)
+    return name in (finding.category, finding.path, finding.fingerprint) or bool(
+        finding.rule and is_called(finding.rule, name)
+    )
 
 
 def _several(name: str, findings: Sequence[Finding]) -> CannotCheck:

@@ -8,10 +8,11 @@ import sys
 from ruleward import gate
 from ruleward.model.categories import CATEGORIES
 from ruleward.model.errors import CannotCheck, Unreadable
-from ruleward.model.ids import bare, id_key, qualifier
+from ruleward.model.ids import bare, is_called
 from ruleward.model.rules import Rule
 from ruleward.model.verdict import Catalog, Entry
 from ruleward.readers.common.nearest import nearest
+from ruleward.readers.common.text import decode
 from ruleward.repo.files import read_file
 from ruleward.repo.git import find_repository
 from ruleward.report import explain
@@ -33,7 +34,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _rule(name: str) -> str:
     report, catalog = gate.survey()
-    entries = [entry for entry in _everything(catalog) if _is_called(entry.rule, name)]
+    entries = [
+        entry
+        for entry in _everything(catalog)
+        if any(is_called(own, name) for own in (entry.rule.id, *entry.rule.aliases))
+    ]
     if not entries:
         meant = nearest(name, [*CATEGORIES, *(entry.rule.id for entry in _everything(catalog))], 0.5)
         fix = (f"The nearest is {meant}. " if meant else "") + "`ruleward rules` lists every id."
@@ -64,9 +69,8 @@ def _line(path: str, line: int) -> str:
         decisions = explain_lines(data)
     except Unreadable as refusal:
         raise refusal.at(path) from None
-    if not 1 <= line <= (length := data.count(b"\n") + 1) and not any(
-        d.end_line >= line >= 1 for d in decisions
-    ):
+    length = decode(data).count("\n") + 1
+    if not 1 <= line <= length:
         raise CannotCheck(f"the file has no line {line}", f"Give a line from 1 to {length}.", path)
     found = [decision for decision in decisions if decision.line <= line <= decision.end_line]
     entries, caveat = _catalogued(path, line) if any(decision.taken for decision in found) else ([], "")
@@ -91,11 +95,3 @@ def _catalogued(path: str, line: int) -> tuple[list[Entry], str]:
 
 def _everything(catalog: Catalog) -> list[Entry]:
     return [*catalog.entries, *map(Entry, catalog.filtered)]
-
-
-def _is_called(rule: Rule, name: str) -> bool:
-    return any(
-        id_key(bare(own)) == id_key(bare(name)) and qualifier(name).lower() in qualifier(own).lower()
-        for own in (rule.id, rule.item, rule.parent, *rule.aliases)
-        if own
-    )

@@ -6,6 +6,7 @@ import sys
 from ruleward import gate
 from ruleward.cli import options
 from ruleward.model.errors import CannotCheck
+from ruleward.model.lock import LOCK_NAME
 from ruleward.repo import hooks
 from ruleward.repo.git import Git, find_repository
 from ruleward.report import text
@@ -30,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         raise CannotCheck("this is not a git repository", "Run `ruleward check` instead.")
     request = gate.Request(cache=not args.no_cache)
     if args.sync:
-        return _sync(request._replace(staged=hooks.judges_index(git)))
+        return _sync(git, request._replace(staged=hooks.judges_index(git)))
     failed = False
     for each in _requests(git, request, args.pre_push):
         report = gate.check(each)
@@ -50,12 +51,15 @@ def _requests(git: Git, request: gate.Request, pre_push: bool) -> list[gate.Requ
     return [request._replace(base=base, head=head, exact_base=True) for base, head in ranges]
 
 
-def _sync(request: gate.Request) -> int:
+def _sync(git: Git, request: gate.Request) -> int:
     from ruleward.cli.sync import announce
     from ruleward.generate.lock import sync
 
     written = sync(request)
     announce(written)
-    if written:
-        print("Stage what was written with `git add`, and commit again.")
-    return int(bool(written))
+    unstaged = request.staged and git.ask(
+        "ls-files", "--others", "--modified", "--exclude-standard", f"*{LOCK_NAME}"
+    )
+    if written or unstaged:
+        print("Stage the lock with `git add`, and commit again.")
+    return int(bool(written or unstaged))

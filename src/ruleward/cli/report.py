@@ -9,7 +9,8 @@ from ruleward.cli import options
 from ruleward.model.errors import CannotCheck
 from ruleward.model.limits import FILE_BYTES
 from ruleward.pipeline.advance import KINDS
-from ruleward.pipeline.judgement import judge, scopes_in
+from ruleward.pipeline.judgement import judge
+from ruleward.pipeline.preconditions import scopes_in
 from ruleward.pipeline.request import Request, locate
 from ruleward.pipeline.results import outcomes_of
 from ruleward.pipeline.views import with_views

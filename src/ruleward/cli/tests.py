@@ -10,7 +10,7 @@ from ruleward.catalog.view import Change
 from ruleward.generate.suites.plan import Options, Suite, catalog_of, plan, unknown_rule
 from ruleward.generate.suites.write import account, draft
 from ruleward.model.errors import CannotCheck
-from ruleward.pipeline.judgement import findings_of, require_catalog, scopes_in
+from ruleward.pipeline.preconditions import findings_of, require_catalog, scopes_in
 from ruleward.pipeline.request import Target, locate
 from ruleward.repo.config_generate import Framework
 from ruleward.repo.files import write_file

@@ -6,17 +6,18 @@ from functools import partial
 from typing import NamedTuple
 
 from ruleward.catalog.pins import REPAIR, pins_of, read_lock_of
-from ruleward.catalog.qualifiers import first_holder, prefixes_in
-from ruleward.catalog.tables import FINDINGS, PROBLEMS, STATED
+from ruleward.catalog.qualifiers import MOVED, first_holder, prefixes_in
+from ruleward.catalog.tables import FINDINGS, PINS, PROBLEMS, STATED
 from ruleward.catalog.view import Change, View
 from ruleward.generate.lock_repair import Repair, plan_repair
+from ruleward.model.categories import REFUSALS
 from ruleward.model.errors import CannotCheck, Unreadable
 from ruleward.model.findings import Finding
 from ruleward.model.limits import LOCK_BYTES
 from ruleward.model.lock import LOCK_NAME, Lock, Pin
 from ruleward.model.rules import UNREADY, Rule
 from ruleward.model.verdict import Acknowledgement
-from ruleward.pipeline.judgement import findings_of, require_catalog, scopes_in
+from ruleward.pipeline.preconditions import findings_of, require_catalog, scopes_in
 from ruleward.pipeline.request import Request, Target, locate
 from ruleward.pipeline.views import with_views
 from ruleward.repo.files import read_file, write_file
@@ -33,7 +34,7 @@ def sync(request: Request, write: bool = True) -> list[Written]:
     written: list[Written] = []
     for _ in ("repair", "update"):
         target = locate(request)
-        repairs, locks = with_views(request, target, partial(_plan, target=target))
+        repairs, locks = with_views(request, target, partial(_plan, target=target, staged=request.staged))
         if not repairs:
             return written + list(_update(target.git.root, locks, write))
         if not write or request.staged:
@@ -68,7 +69,7 @@ def acknowledge(request: Request, findings: Iterable[Finding], why: str) -> list
     return written
 
 
-def _plan(change: Change, target: Target) -> tuple[list[Repair], dict[str, list[Pin]]]:
+def _plan(change: Change, target: Target, staged: bool) -> tuple[list[Repair], dict[str, list[Pin]]]:
     view = change.head
     broken = {problem.path for problem in view.get(PROBLEMS, "") if problem.fix == REPAIR}
     scopes = scopes_in(view, target)
@@ -81,27 +82,38 @@ def _plan(change: Change, target: Target) -> tuple[list[Repair], dict[str, list[
         or view.get(PROBLEMS, "")
     ):
         require_catalog(view, target, findings_of(view))
-    refusals = ("unreadable", "unready-prd", "grl-syntax")
-    refused = {finding.path for category in refusals for finding in view.get(FINDINGS, category)}
+    refused = {finding.path for category in REFUSALS for finding in view.get(FINDINGS, category)}
+    if staged:  # a document that is only not staged yet is not gone
+        pinned = (path for path in view.keys(PINS.name) if view.source(path) is None)
+        refused.update(path for path in pinned if os.path.isfile(os.path.join(target.git.root, path)))
     current: dict[str, list[Pin]] = {scope: [] for scope in scopes}
     for path, rules in view.scan(STATED).items():
         if rules[0].scope in current and rules[0].filtered != UNREADY:
             current[rules[0].scope] += _pins(view, path, rules)
     return [], {
-        scope: _with_history(pins, read_lock_of(view, scope).pins, refused) for scope, pins in current.items()
+        scope: _with_history(pins, _earlier(change, scope), refused) for scope, pins in current.items()
     }
 
 
 def _pins(view: View, path: str, rules: Sequence[Rule]) -> Iterator[Pin]:
-    later = {
-        parent for parent in prefixes_in(view, path) if first_holder(view, rules[0].scope, parent) != path
-    }
-    shared = {rule.item or rule.id for rule in rules if rule.parent in later}
-    return (pin._replace(shared=pin.id in shared) for pin in pins_of(rules))
+    holders = {parent: first_holder(view, rules[0].scope, parent) for parent in prefixes_in(view, path)}
+    later = {parent for parent, holder in holders.items() if not holder or holder.path != path}
+    return (pin._replace(shared=pin.parent in later) for pin in pins_of(rules))
 
 
-def _with_history(current: list[Pin], earlier: Iterable[Pin], refused: set[str]) -> list[Pin]:
-    """Ids that are gone stay as retired, so that none is reused. A file that was refused retires none."""
+def _earlier(change: Change, scope: str) -> list[Pin]:
+    """The part's pins; from the base if its lock is new or was deleted. Not those whose rules have moved."""
+    base, head = change
+    pins = read_lock_of(head, scope).pins or [pin for some in base.scan(PINS).values() for pin in some]
+    return [
+        pin
+        for pin in pins
+        if head.layout.scope_of(pin.path) == scope and pin.parent not in head.get(MOVED, pin.path)
+    ]
+
+
+def _with_history(current: list[Pin], earlier: Sequence[Pin], refused: set[str]) -> list[Pin]:
+    """Ids and letters that are gone stay, so that none is reused. A file that was refused retires none."""
     in_place = {(pin.id, pin.path) for pin in current}
     moved = {(pin.id, pin.meaning) for pin in current}
     unique = {pin.id for pin in current if not pin.shared and "." not in pin.id}
@@ -112,7 +124,11 @@ def _with_history(current: list[Pin], earlier: Iterable[Pin], refused: set[str])
         and (pin.id, pin.meaning) not in moved
         and not (pin.numbered and pin.id in unique)
     )
-    return current + [pin if pin.path in refused else pin._replace(retired=True) for pin in gone]
+    letters = {(pin.id, pin.path): dict.fromkeys(dict(pin.parts), "") for pin in earlier if pin.parts}
+    return [
+        *(pin._replace(parts=tuple((letters.get(pin[:2], {}) | dict(pin.parts)).items())) for pin in current),
+        *(pin if pin.path in refused else pin._replace(retired=True) for pin in gone),
+    ]
 
 
 def _update(root: str, locks: dict[str, list[Pin]], write: bool) -> Iterator[Written]:

@@ -19,6 +19,7 @@ from ruleward.repo.facts import Refused
 from ruleward.repo.files import read_file
 from ruleward.repo.git import Git
 from ruleward.repo.lock import read_lock
+from ruleward.repo.merges import Sides, merge_sides
 from ruleward.repo.snapshots import between_trees
 
 
@@ -29,17 +30,16 @@ class Repair(NamedTuple):
     files: dict[str, tuple[bytes, str]]  # by path: its new content, and what changed
 
 
-class _Sides(NamedTuple):
-    keeps: str  # the commit whose ids stand
-    yields: str
-    ancestor: str | None
-
-
 def plan_repair(view: View, git: Git, scope: str) -> Repair:
     lock = read_lock_of(view, scope)
     _require_readable(view, lock)
-    sides = _sides(git, scope + LOCK_NAME) if git.head_tree else None
-    kept, common = (_pins_at(git, commit, scope) for commit in (sides[::2] if sides else (None, None)))
+    sides = merge_sides(git, scope + LOCK_NAME) if git.head_tree else None
+    clashes = {(pin.id, pin.meaning) for group in clashing(lock.pins) for pin in group}
+    if sides and not all(clashes & _pins_at(git, commit, scope) for commit in sides[:2]):
+        sides = None  # that merge is not where the clash came from
+    kept, common = (
+        _pins_at(git, commit, scope) for commit in ((sides.keeps, sides.ancestor) if sides else (None, None))
+    )
     present = {pin.meaning for rules in view.scan(STATED).values() for pin in pins_of(rules)}
     pins = list(lock.pins)
     moves: dict[str, str] = {}
@@ -59,7 +59,9 @@ def plan_repair(view: View, git: Git, scope: str) -> Repair:
     words = [f"{old} of the other branch is now {new}" for old, new in moves.items()]
     if moves and not sides:
         words.append("no merge shows which citations came with it, so check those yourself")
-    files = dict(_citations(git, scope, sides, moves)) if sides and moves else {}
+    elif moves and sides and not sides.whole:
+        words.append("commits that are still to be applied may cite the old id, so check those yourself")
+    files = dict(_citations(view, git, scope, sides, moves)) if sides and moves else {}
     return Repair(scope, Lock(tuple(pins), lock.acknowledgements), tuple(words), files)
 
 
@@ -72,25 +74,6 @@ def _require_readable(view: View, lock: Lock) -> None:
             raise CannotCheck(
                 refusal.cause, f"{refusal.fix} Then run `ruleward sync`.", path, refusal.line
             ) from None
-
-
-def _sides(git: Git, lock_path: str) -> _Sides | None:
-    """The merge, rebase or cherry-pick under way, else the last merge that touched the lock."""
-    ours = git.commit("HEAD")
-    theirs = next(filter(None, map(git.find_commit, ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD"))), None)
-    if not theirs:
-        merge = git.ask("rev-list", "--merges", "--max-count=1", "HEAD", "--", f":(literal){lock_path}")
-        if not merge:
-            return None
-        ours, theirs = git.commit(f"{merge}^1"), git.commit(f"{merge}^2")
-    # Ids on the default branch are public, so they stand even when it is merged into another.
-    main = git.default_branch()
-    published = [
-        bool(main) and git.ask("merge-base", "--is-ancestor", c, str(main)) is not None
-        for c in (ours, theirs)
-    ]
-    keeps, yields = (theirs, ours) if published == [False, True] else (ours, theirs)
-    return _Sides(keeps, yields, git.ask("merge-base", ours, theirs))
 
 
 def _pins_at(git: Git, commit: str | None, scope: str) -> set[tuple[str, str]]:
@@ -108,7 +91,7 @@ def _next_id(pin: Pin, pins: Sequence[Pin]) -> str:
 
 
 def _citations(
-    git: Git, scope: str, sides: _Sides, moves: Mapping[str, str]
+    view: View, git: Git, scope: str, sides: Sides, moves: Mapping[str, str]
 ) -> Iterator[tuple[str, tuple[bytes, str]]]:
     """Rewrites the lines that came with the yielding branch, in whatever file and spelling."""
     new_ids = {id_key(bare(old)): new for old, new in moves.items()}
@@ -121,7 +104,7 @@ def _citations(
 
     for path in between_trees(git, sides.ancestor or sides.keeps, sides.yields):
         on_disk = os.path.join(git.root, path)
-        if not path.startswith(scope) or path.endswith(LOCK_NAME) or not _is_plain_file(on_disk):
+        if view.layout.scope_of(path) != scope or path.endswith(LOCK_NAME) or not _is_plain_file(on_disk):
             continue
         data = read_file(on_disk)
         if b"\0" in data or not pattern.search(data):

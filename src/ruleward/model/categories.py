@@ -11,6 +11,9 @@ class Category(NamedTuple):
 
 _ABORTS = "The rule loads, then aborts the run or is silently skipped when it first matches."
 
+# Those that say that a whole rule source was refused, so that its rules are unknown.
+REFUSALS = ("unreadable", "unready-prd", "grl-syntax")
+
 CATEGORIES = {
     "uncovered": Category(
         "blocker for P0, warning for P1, else info",

@@ -21,6 +21,13 @@ def qualifier(rule_id: str) -> str:
     return rule_id.rpartition("/")[0]
 
 
+def is_called(rule_id: str, name: str) -> bool:
+    """Whether a name that someone typed means this rule or its parent, in any spelling and with any qualifier."""
+    whole = re.sub(r"(?<=\d)[a-z]{1,2}$", "", bare(rule_id))
+    meant = {id_key(each) for each in (bare(rule_id), whole, re.sub(r"\.\d+$", "", whole))}
+    return id_key(bare(name)) in meant and qualifier(name).lower() in ("", qualifier(rule_id).lower())
+
+
 def family_of(key: str) -> str:
     """What ids of one sequence share: `NFR-S-1` gives `NFR-S-#`, and `INV-MONEY-INTEGER` gives `INV-*`."""
     parts = key.split("-")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ruleward.model.verdict import Acknowledgement
 
 LOCK_NAME = "ruleward.lock"
+PART_DIGITS = 8  # of a meaning, enough to tell the parts of one sentence apart
 
 
 class Pin(NamedTuple):
@@ -15,6 +16,11 @@ class Pin(NamedTuple):
     numbered: bool = False  # the catalog gave the id; otherwise its source did
     retired: bool = False
     shared: bool = False  # another document had the id first, or as early
+    parts: tuple[tuple[str, str], ...] = ()  # each suffix ever given, and its part's meaning or ""
+
+    @property
+    def parent(self) -> str:
+        return (self.numbered and self.id.rpartition(".")[0]) or self.id
 
 
 class Lock(NamedTuple):

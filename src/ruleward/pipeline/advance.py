@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from ruleward.catalog.discovery import is_markdown, is_set_aside
@@ -13,16 +12,17 @@ from ruleward.model.settings import Layout
 from ruleward.model.source import Source
 from ruleward.pipeline import FEATURES
 from ruleward.pipeline.plan import ChangeCheck, Kind
-from ruleward.repo.blobs import LINK
+from ruleward.repo.blobs import LINK, ON_DISK
 from ruleward.repo.config import is_config, load_layout
-from ruleward.repo.paths import is_vendored, matches
+from ruleward.repo.paths import asks_for_vendored, is_vendored, matches
 from ruleward.repo.snapshots import Delta
 
 
 def _gather(name: str) -> list[Any]:
-    modules = (f"ruleward.pipeline.{feature}" for feature in FEATURES)
     return [
-        item for module in modules if find_spec(module) for item in getattr(import_module(module), name, ())
+        item
+        for feature in FEATURES
+        for item in getattr(import_module(f"ruleward.pipeline.{feature}"), name, ())
     ]
 
 
@@ -64,12 +64,14 @@ def _configs(view: View, delta: Delta) -> list[Source]:
 
 def _file_rows(view: View, path: str, oid: str, only_rules: bool) -> Iterator[Row]:
     kind = "" if is_config(path) else _kind_of(path, view.layout)
-    if oid == LINK:
+    if oid.startswith(LINK):
         kind = "link" if kind in _RULE_SOURCES else ""
     elif only_rules and kind in _NOT_RULES:
         kind = ""
     # Other files of the work tree stay unread: they may be many, or huge.
-    oid = view.facts.blobs.identify(oid) if kind or is_config(path) else oid
+    if oid.startswith(ON_DISK) and (kind or is_config(path)):
+        committed = view.before and view.before.source(path)
+        oid = view.facts.blobs.identify(oid, committed.oid if committed else "")
     source = Source(path, oid, view.layout.scope_of(path), kind)
     yield FILES.row(path, source)
     if kind:
@@ -81,9 +83,9 @@ def _file_rows(view: View, path: str, oid: str, only_rules: bool) -> Iterator[Ro
 def _kind_of(path: str, layout: Layout) -> str:
     settings = layout.settings(path)
     named = path in layout.paths
-    if not named and (
-        matches(path, settings.exclude) or (is_vendored(path) and path not in (settings.documents or ()))
-    ):
+    asked_for = (*(settings.documents or ()), *(settings.tests or ()))
+    vendored = is_vendored(path) and not asks_for_vendored(path, asked_for)
+    if not named and (vendored or matches(path, settings.exclude)):
         return ""
     kind = next((kind.name for kind in KINDS if kind.takes(path, settings)), "")
     if not layout.paths:

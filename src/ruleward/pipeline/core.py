@@ -7,12 +7,12 @@ from ruleward.model.lock import LOCK_NAME
 from ruleward.model.settings import Settings
 from ruleward.pipeline.plan import ChangeCheck, Kind
 from ruleward.repo.config import QUALITY_FILE, SCENARIO_FILE
-from ruleward.repo.paths import matches
+from ruleward.repo.paths import folder_of, matches
 
 
 def _is_document(path: str, settings: Settings) -> bool:
     if settings.documents is None:
-        return looks_like_requirements(path)
+        return looks_like_requirements(path, folder_of(settings.path))
     return path in settings.documents or (is_markdown(path) and matches(path, settings.documents))
 
 
@@ -55,7 +55,8 @@ STAGES = (
     ),
     Stage("catalog.numbering:give_numbers", ("demand",), Phase.INDEX),
     Stage("catalog.prose:state_rules", ("document",), Phase.STATE),
-    Stage("catalog.qualifiers:qualify_shared_id", ("definition",), Phase.LINK),
+    Stage("catalog.vacated:note_vacated", ("pin",), Phase.LINK),
+    Stage("catalog.qualifiers:qualify_shared_id", ("definition", "vacated"), Phase.LINK),
     Stage("catalog.rules:publish", ("stated",), Phase.LINK),
     Stage("catalog.names:gather_families", ("announced",), Phase.LINK),
     Stage(

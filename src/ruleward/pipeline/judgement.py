@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleward.catalog.tables import ACKS, FINDINGS, NOTES, PROBLEMS, RULES
-from ruleward.catalog.tally import is_empty, tally
-from ruleward.catalog.view import FILES, Change, View
+from ruleward.catalog.tables import ACKS, NOTES, RULES
+from ruleward.catalog.tally import tally
+from ruleward.catalog.view import Change, View
 from ruleward.checks import verdict
 from ruleward.checks.inputs import untracked_inputs
-from ruleward.model.categories import CATEGORIES
-from ruleward.model.errors import CannotCheck
 from ruleward.model.findings import Finding
+from ruleward.model.ids import is_called
 from ruleward.model.lock import LOCK_NAME
 from ruleward.model.settings import Layout
 from ruleward.model.verdict import Acknowledgement, Report, RuleChange
-from ruleward.pipeline.advance import CHANGE_CHECKS, advance, is_rule_source
+from ruleward.pipeline.advance import CHANGE_CHECKS, advance
+from ruleward.pipeline.preconditions import findings_of, require_catalog, require_something_to_gate, scopes_in
 from ruleward.pipeline.request import Request, Target
 from ruleward.pipeline.suggestions import suggested
 from ruleward.repo.config import CONFIG_NAME, VIBEFLOW_INPUTS
@@ -39,6 +39,7 @@ def judge(request: Request, target: Target, change: Change) -> Report:
     if request.judges_change:
         findings, layout = _with_change(change, findings, accepted)
     part = layout.scope_of(target.folder)
+    require_something_to_gate(head, scopes, findings)
     findings = _standing(findings, part, accepted)
     totals = tally(head, scopes)
     notes = [note for scope in scopes for note in dict.fromkeys(head.get(NOTES, scope))]
@@ -48,7 +49,7 @@ def judge(request: Request, target: Target, change: Change) -> Report:
         from_results, totals, remarks = with_results(request, head, scopes, findings, totals)
         findings += _standing(from_results, part, accepted)
         notes += remarks
-    marked = verdict.mark_inherited(findings, findings_of(_as_adopted(change, target)))
+    marked = verdict.mark_inherited(findings, _inheritable(change, target))
     findings = verdict.ratchet(marked, layout) if request.judges_change else verdict.in_order(findings)
     notes += _budget_notes(findings, layout)
     notes += [] if request.judges_change else _ratchet_notes(marked, layout)
@@ -62,67 +63,6 @@ def judge(request: Request, target: Target, change: Change) -> Report:
         acknowledged=_new_acknowledgements(change, scopes) if request.judges_change else (),
         excuses=tuple(hint for scope in scopes for hint in layout.settings(scope).hints if hint.why),
         notes=tuple(notes),
-    )
-
-
-def scopes_in(view: View, target: Target) -> list[str]:
-    """The part that the command was run in, and the parts below it."""
-    part = view.layout.scope_of(target.folder)
-    return sorted(scope for scope, _ in view.layout.scopes if scope.startswith(part))
-
-
-def findings_of(view: View) -> list[Finding]:
-    return [finding for category in CATEGORIES for finding in view.get(FINDINGS, category)]
-
-
-def raise_problems(view: View, target: Target) -> None:
-    part = view.layout.scope_of(target.folder)
-    for problem in (*view.layout.problems, *view.get(PROBLEMS, "")):
-        if problem.path.startswith(part) or not problem.path:
-            raise CannotCheck(*problem)
-
-
-def require_catalog(view: View, target: Target, findings: Sequence[Finding]) -> None:
-    """Nothing to check is never a pass."""
-    raise_problems(view, target)
-    if target.paths:
-        _require_paths(view, target.paths)
-    scopes = scopes_in(view, target)
-    blocked = {view.layout.scope_of(finding.path) for finding in findings if finding.severity == "blocker"}
-    empty = [scope for scope in scopes if scope not in blocked and is_empty(view, scope)]
-    # A config that has parts below it may only be there to hold them.
-    leaves = [
-        scope for scope in empty if not any(other != scope and other.startswith(scope) for other in scopes)
-    ]
-    if empty == scopes or (leaves and not target.paths):
-        raise _empty_catalog(view, leaves[0])
-
-
-def _require_paths(view: View, paths: Sequence[str]) -> None:
-    read = [path for path, (source,) in view.scan(FILES).items() if is_rule_source(source)]
-    for path in paths:
-        if not any(found == path or found.startswith(f"{path}/") or not path for found in read):
-            cause = (
-                "it is not a file of rules" if view.source(path) else "there is no file of rules at this path"
-            )
-            raise CannotCheck(
-                cause, "Name a Markdown, GRL or COBOL file, or a folder that holds some.", path or "."
-            )
-
-
-def _empty_catalog(view: View, scope: str) -> CannotCheck:
-    read = [
-        path for path, (file,) in view.scan(FILES).items() if is_rule_source(file) and file.scope == scope
-    ]
-    if read:
-        more = f" or the {len(read) - 1} other rule sources" if read[1:] else ""
-        fix = "State one as in `- (P0) The system MUST ...`. `ruleward explain PATH:LINE` says why a line is not taken."
-        return CannotCheck(
-            f"no rules were found in {read[0]}{more}", f"{fix} `ruleward init` looks for more."
-        )
-    fix = "Run `ruleward init`, or name your requirements under `documents` in ruleward.yaml, and `git add` them."
-    return CannotCheck(
-        "no requirements document, GRL file or COBOL program was found", fix, view.settings(scope).path
     )
 
 
@@ -151,6 +91,18 @@ def _with_change(change: Change, findings: list[Finding], accepted: set[str]) ->
             scopes=tuple((scope, strict.get(scope, own)) for scope, own in layout.scopes)
         )
     return findings, layout
+
+
+def _inheritable(change: Change, target: Target) -> list[Finding]:
+    """The base is read on today's date too, so an excuse that has ended would look like old debt for ever."""
+    ended = [hint.rule for _, settings in change.head.layout.scopes for hint in settings.expired]
+    return [
+        finding
+        for finding in findings_of(_as_adopted(change, target))
+        if not (
+            finding.category == "uncovered" and any(is_called(finding.rule or "", name) for name in ended)
+        )
+    ]
 
 
 def _as_adopted(change: Change, target: Target) -> View:

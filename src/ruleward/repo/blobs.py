@@ -11,7 +11,7 @@ from ruleward.readers.common.text import too_large
 from ruleward.repo.git import Git, failure
 
 # Stand-ins for an oid.
-LINK = "link"
+LINK = "link:"  # followed by the oid of a symbolic link
 CONFLICT = "conflict"
 ON_DISK = "disk:"  # followed by the path of a work tree file that has not been hashed
 
@@ -28,7 +28,7 @@ class Blobs:
         self.on_disk = on_disk or {}  # the path of each oid that git may not have
         self._process: subprocess.Popen[bytes] | None = None
 
-    def identify(self, oid: str) -> str:
+    def identify(self, oid: str, committed: str = "") -> str:
         """Gives a work tree file the oid that git would, so that both share cached facts."""
         if not oid.startswith(ON_DISK):
             return oid
@@ -36,8 +36,16 @@ class Blobs:
         data = self._read_disk(path, COBOL_BYTES)
         if isinstance(data, Unreadable):
             return oid
+        if committed and b"\r\n" in data and self._hash(data.replace(b"\r\n", b"\n")) == committed:
+            return committed  # git checked it out with the line endings of Windows
         self.on_disk[oid := self._hash(data)] = path
         return oid
+
+    def link_target(self, oid: str) -> str:
+        oid = oid.removeprefix(LINK)
+        if oid.startswith(ON_DISK):
+            return os.readlink(os.path.join(self.git.root, oid.removeprefix(ON_DISK)))
+        return os.fsdecode(self.read(oid, COBOL_BYTES))
 
     def read(self, oid: str, limit: int) -> bytes:
         (data,) = self.read_many([oid], limit)
@@ -61,8 +69,8 @@ class Blobs:
                 self._process = None
 
     def _read_local(self, oid: str, limit: int) -> bytes | Unreadable | None:
-        if oid in _REFUSALS:
-            return Unreadable(*_REFUSALS[oid])
+        if refusal := _REFUSALS.get(LINK if oid.startswith(LINK) else oid):
+            return Unreadable(*refusal)
         if oid.startswith(ON_DISK):
             return self._read_disk(oid.removeprefix(ON_DISK), limit)
         if oid not in self.on_disk:

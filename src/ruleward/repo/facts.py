@@ -69,7 +69,7 @@ class Facts:
         if key not in self._recent:
             if len(self._recent) > 512:
                 self._recent.clear()
-            while key in self._awaited:
+            while key in self._awaited and self._arrivals:  # after a worker's error, the rest never arrive
                 if next(self._arrivals[0], None) is None:
                     del self._arrivals[0]
             text = self._stored(key) or self._keep(key, job, next(_run(self.blobs, [job])))
@@ -118,7 +118,7 @@ class Facts:
         return self._fresh[key][1] if key in self._fresh else self._cache.fact(key) if self._cache else None
 
     def _keep(self, key: bytes, job: Job[Any], text: str) -> str:
-        unhashed = any(oid.startswith(ON_DISK) for oid in _oids(job))
+        unhashed = any(ON_DISK in oid for oid in _oids(job))
         self._fresh[key] = "" if unhashed else job.source.oid, text
         return text
 

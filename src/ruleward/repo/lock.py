@@ -18,6 +18,7 @@ _HEADER = (
 _FIELD = re.compile(r'"(?:[^"\\]|\\.)*+"|\S+')
 _BARE = re.compile(r"[\w./:@+-]+")
 _NUMBERED_ID = re.compile(r"BR-[0-9]{4,9}|.+\.[0-9]{1,9}")
+_PART = re.compile(r"([a-z]+|\.[0-9]+):([0-9a-f]*)")
 _FLAGS = ("numbered", "retired", "shared")
 _RESTORE = "Restore that line from git (`git log -p ruleward.lock`), then run `ruleward sync`."
 
@@ -48,7 +49,8 @@ def format_lock(lock: Lock) -> str:
     lines = [_HEADER, f"version {VERSION}"]
     for pin in pins:
         flags = [flag for flag in _FLAGS if getattr(pin, flag)]
-        lines.append(_join("rule", pin.id, pin.path, pin.meaning, pin.text, *flags))
+        parts = [f"{suffix}:{meaning}" for suffix, meaning in pin.parts]
+        lines.append(_join("rule", pin.id, pin.path, pin.meaning, pin.text, *flags, *parts))
     lines += sorted(
         {_join("ack", ack.category, ack.subject, ack.fingerprint, ack.why) for ack in lock.acknowledgements}
     )
@@ -64,8 +66,12 @@ def _read_line(line: str, number: int) -> Pin | Acknowledgement | None:
     except ValueError:
         fields = []
     match fields:
-        case ["rule", rule, path, meaning, text, *flags] if set(flags) <= set(_FLAGS):
-            pin = Pin(rule, path, meaning, text, *(flag in flags for flag in _FLAGS))
+        case ["rule", rule, path, meaning, text, *rest] if all(
+            f in _FLAGS or _PART.fullmatch(f) for f in rest
+        ):
+            parts = tuple((match[1], match[2]) for match in map(_PART.fullmatch, rest) if match)
+            numbered, retired, shared = (flag in rest for flag in _FLAGS)
+            pin = Pin(rule, path, meaning, text, numbered, retired, shared, parts)
             if not pin.numbered or _NUMBERED_ID.fullmatch(pin.id):
                 return pin
         case ["ack", category, subject, fingerprint, why]:

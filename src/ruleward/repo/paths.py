@@ -9,7 +9,7 @@ VENDORED = frozenset(
     {".git", ".hg", ".nox", ".terraform", ".tox", ".venv", ".yarn", "__pycache__", "bower_components"}
     | {"node_modules", "site-packages", "third-party", "third_party", "vendored", "venv"}
 )
-_OWN = frozenset("app features prd requirements spec specs src test tests".split())
+_OWN = frozenset("app doc docs features prd requirements spec specs src test tests".split())
 _GLOB_PARTS = re.compile(r"\*\*/|\*+|\?|\[!?[^\]\[]+\]|\{[^{}]*\}|.", re.S)
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", "?": "[^/]"}
 
@@ -20,6 +20,12 @@ def is_vendored(path: str) -> bool:
     if "vendor" in folders and _OWN.isdisjoint(folders[: folders.index("vendor")]):
         return True
     return not VENDORED.isdisjoint(folders)
+
+
+def asks_for_vendored(path: str, globs: Iterable[str]) -> bool:
+    """Whether a glob that matches the file spells out the vendored folder that it is in."""
+    folders = (VENDORED | {"vendor"}).intersection(path.lower().split("/"))
+    return any(folders.issubset(glob.lower().split("/")) and matches(path, [glob]) for glob in globs)
 
 
 def folder_of(path: str) -> str:

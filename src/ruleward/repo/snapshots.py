@@ -45,7 +45,7 @@ def disk_entry(root: str, path: str) -> str | None:
         mode = os.lstat(os.path.join(root, path)).st_mode
     except (FileNotFoundError, NotADirectoryError):
         return None
-    return LINK if stat.S_ISLNK(mode) else ON_DISK + path if stat.S_ISREG(mode) else None
+    return LINK + ON_DISK + path if stat.S_ISLNK(mode) else ON_DISK + path if stat.S_ISREG(mode) else None
 
 
 def _parse(raw: bytes, on_disk: str = "") -> Delta:
@@ -56,7 +56,7 @@ def _parse(raw: bytes, on_disk: str = "") -> Delta:
         if status == "U":
             delta[path] = disk_entry(on_disk, path) if on_disk else CONFLICT
         elif mode == "120000":
-            delta[path] = LINK
+            delta[path] = LINK + (oid if oid.strip("0") else ON_DISK + path)
         elif not mode.startswith("100"):  # deleted, or a submodule: another repository, with its own gate
             delta[path] = None
         else:

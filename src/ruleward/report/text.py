@@ -42,6 +42,9 @@ def summary(report: Report, colour: bool = False) -> str:
     extras = [
         counted(len(report.acknowledged), "new acknowledgement") if report.acknowledged else "",
         f"{len(report.excuses)} excused" if report.excuses else "",
+        "run `ruleward sync`"
+        if any(finding.category == "unpinned-id" for finding in report.findings)
+        else "",
     ]
     return (
         f"{_paint(report.verdict, report.verdict, colour)}  {counted(count['blocker'], 'blocker')}, "

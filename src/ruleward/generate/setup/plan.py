@@ -20,7 +20,8 @@ from ruleward.model.findings import Finding
 from ruleward.model.lock import LOCK_NAME
 from ruleward.model.settings import Domain
 from ruleward.model.verdict import Report
-from ruleward.pipeline.judgement import judge, scopes_in
+from ruleward.pipeline.judgement import judge
+from ruleward.pipeline.preconditions import scopes_in
 from ruleward.pipeline.request import Request, Target, locate
 from ruleward.repo.config import CONFIG_NAME
 from ruleward.repo.files import write_file

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ruleward.catalog.view import Change
-from ruleward.pipeline.judgement import raise_problems
+from ruleward.pipeline.preconditions import raise_problems
 from ruleward.pipeline.request import Request, Target
 from ruleward.pipeline.views import with_views
 from ruleward.repo.blobs import ON_DISK
