@@ -183,3 +183,8 @@ def test_code_gives_way_to_a_function_that_was_already_there():
 def test_machinery_is_logic_but_no_decision(path, before, after):
     assert differences({path: before}, {path: after})
     assert not decisions({path: before}, {path: after})
+
+
+def test_very_many_functions_are_renamed_at_once():
+    before = "".join(f"def fee{k}(amount):\n    return amount > {k}\n" for k in range(120))
+    assert differences({"a.py": before}, {"a.py": before.replace("fee", "charge")}) == []

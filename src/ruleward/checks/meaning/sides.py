@@ -170,7 +170,8 @@ def _arity(piece: Piece) -> int:
 def _by_likeness(before: list[Piece], after: list[Piece], pairs: list[Pair]) -> list[Pair]:
     """Pairs the units that were renamed, or moved to another class."""
     if len(before) * len(after) > _MOST_COMPARED:
-        return _match(before, after, lambda piece: (piece.unit.bare, _family(piece)))
+        moved = _match(before, after, lambda piece: (piece.unit.bare, _family(piece)))
+        return moved + _match(before, after, _nameless)
     swaps = _swaps(pairs) if before and after else Counter()
     scored = [
         (score, -first, -second)
@@ -186,6 +187,11 @@ def _by_likeness(before: list[Piece], after: list[Piece], pairs: list[Pair]) -> 
             taken.update(pair)
     _remove(found, before, after)
     return found
+
+
+def _nameless(piece: Piece) -> Hashable:
+    unit = piece.unit
+    return unit.text.replace(unit.bare.encode(), b"", 1) if unit.kind == "function" else piece
 
 
 def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
