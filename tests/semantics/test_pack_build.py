@@ -3,10 +3,6 @@ import json
 import pytest
 import yaml
 
-from ruleward import gate
-from ruleward.generate.pack.build import build_pack
-from ruleward.generate.pack.task import Given, select
-
 CODE, FILE, PRD = "shop/orders.py", "business.yaml", "docs/prd.md"
 CANCEL = {CODE: ("== Status.SHIPPED", "in (Status.SHIPPED, Status.PAID)")}
 
@@ -67,15 +63,21 @@ def test_a_test_with_no_result_is_only_a_link(shop):
     assert {fact["source_kind"] for fact in facts(pack)} == {"current_source"}
 
 
-@pytest.mark.parametrize(("result", "expected"), [("passed", "mapped"), ("failed", "not_verified")])
+@pytest.mark.parametrize(
+    ("result", "expected"), [("", "mapped"), ("<failure/>", "not_verified"), ("<skipped/>", "not_run")]
+)
 def test_a_result_is_a_fact_and_only_a_pass_maps_the_claim(shop, result, expected):
-    given = Given("2026-01-01", "", {}, lambda path, test: result)
-    request = gate.Request(str(shop.write(CANCEL).root), work_tree=True)
-    pack = gate.inspect(request, lambda change: build_pack(select(change), given)).pack
+    case = (
+        f'<testcase classname="tests.test_orders" name="test_ord_1_shipped_order_stays">{result}</testcase>'
+    )
+    pack, _ = build(shop.write({**CANCEL, "out.xml": f"<testsuite>{case}</testsuite>"}), "--junit", "out.xml")
     assert status(pack, "ORD-1") == status(pack, "ORDER:SHIPPED->CANCELLED") == expected
-    assert "validation_result" in {fact["source_kind"] for fact in facts(pack)}
-    shop.write({"a.json": json.dumps({"business_semantic_pack": pack})})
-    assert shop.run("pack", "check", "a.json").code == 0
+    assert ("validation_result" in {fact["source_kind"] for fact in facts(pack)}) == (expected != "not_run")
+
+
+def test_results_that_are_not_there_give_no_pack(shop):
+    run = shop.write(CANCEL).run("pack", "build", "--junit", "gone/*.xml")
+    assert (run.code, "gone/*.xml" in run.err, (shop.root / ".ruleward").exists()) == (2, True, False)
 
 
 def test_an_owners_review_is_a_fact_and_an_intent_is_not(shop):

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from ruleward.cli.options import add_change_options
+from ruleward.cli.options import add_change_options, add_junit_option
 from ruleward.model.errors import CannotCheck
 from ruleward.model.pack import PackFile, format_of, is_pack
 from ruleward.repo.files import read_file
@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     about = "write the pack and the control record of a change; by default, of the work tree against HEAD"
     build = actions.add_parser("build", help=about, description=about)
     add_change_options(build)
+    add_junit_option(build)
     build.add_argument(
         "--out", metavar="PATH", help="a .json or .yaml file, or a folder (default: .ruleward/packs)"
     )

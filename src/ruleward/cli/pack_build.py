@@ -13,6 +13,7 @@ from ruleward.generate.pack.evidence import Json
 from ruleward.generate.pack.task import Given, Task, select
 from ruleward.model.errors import CannotCheck
 from ruleward.model.pack import format_of
+from ruleward.pipeline.results import outcomes_of
 from ruleward.repo.files import write_file
 from ruleward.repo.on_disk import home_of, shown
 from ruleward.repo.timestamp import timestamp
@@ -23,14 +24,16 @@ _FOLDER = os.path.join(".ruleward", "packs")
 
 def build(args: argparse.Namespace) -> int:
     request = change_request(args)
-    request = request._replace(work_tree=not request.judges_change)
+    request = request._replace(work_tree=not request.judges_change, junit=tuple(args.junit))
     reviews = dict(map(_review, args.reviewed))
     given = Given(timestamp(commit=request.head), args.intent.strip(), reviews, lambda path, test: "not run")
 
     def work(change: Change) -> tuple[Built | None, list[str]]:
-        task = select(change)
+        task, known = select(change), given
         _require_reviewed_rules(task, given)
-        return build_pack(task, given) if task.has_meaning else None, task.unread
+        if request.junit:
+            known = given._replace(result=outcomes_of(request, change.head).result)
+        return build_pack(task, known) if task.has_meaning else None, task.unread
 
     built, unread = gate.inspect(request, work)
     for problem in unread:
