@@ -20,12 +20,17 @@ class Holder(NamedTuple):
     pinned: bool  # by the lock, and not only by the base
 
 
-DEFINITIONS = Table("definition", Definition)  # by scoped id key of a parent
+DEFINITIONS = Table("definition", Definition)  # by `definition_key`
 MOVED = Table("moved", str)  # by path: parent ids in the lock whose rules are now in another file
 _PREFIXES = Table("prefix", tuple[str, str])  # by path: each shared parent id, and what goes before it
-_HOLDERS = Table("holder", Holder)  # by scoped id key of a shared parent: who had it first
+_HOLDERS = Table("holder", Holder)  # likewise: who had a shared id first
 
 GENERIC_NAMES = frozenset("doc docs index prd readme requirements spec specs src srs".split())
+
+
+def definition_key(scope: str, parent: str) -> str:
+    """In GRL, letter case tells rules apart."""
+    return scoped(scope, parent if parent.startswith("grl:") else id_key(parent))
 
 
 def prefixes_in(view: View, path: str) -> dict[str, str]:
@@ -35,7 +40,7 @@ def prefixes_in(view: View, path: str) -> dict[str, str]:
 
 def first_holder(view: View, scope: str, parent: str) -> Holder | None:
     """The file that had a shared id first, by the lock or the base."""
-    return view.one(_HOLDERS, scoped(scope, id_key(parent)))
+    return view.one(_HOLDERS, definition_key(scope, parent))
 
 
 def qualify_shared_id(view: View, key: str) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ruleward.catalog.names import IDS, announce
 from ruleward.catalog.pins import joint_meaning
 from ruleward.catalog.priority import find_hint, hinted
-from ruleward.catalog.qualifiers import DEFINITIONS, Definition, first_holder, prefixes_in
+from ruleward.catalog.qualifiers import DEFINITIONS, Definition, definition_key, first_holder, prefixes_in
 from ruleward.catalog.tables import NAMES, RULES, STATED, Name
 from ruleward.catalog.view import Row, Table, View, scoped
 from ruleward.model.ids import bare, family_of, id_key
@@ -41,10 +41,9 @@ def declare(source: Source, rules: Sequence[Rule]) -> Iterator[Row]:
             )
             yield SAYINGS.row(scoped(source.scope, rule.meaning), saying)
     for parent, meanings in families.items():
-        key = id_key(parent)
-        yield DEFINITIONS.row(
-            scoped(source.scope, key), Definition(source.path, parent, joint_meaning(meanings))
-        )
+        prose = rules[0].origin == "prose"  # other rules are never merged, however alike
+        definition = Definition(source.path, parent, joint_meaning(meanings) if prose else source.path)
+        yield DEFINITIONS.row(definition_key(source.scope, parent), definition)
         yield IDS.row(scoped(source.scope, family_of(id_key(bare(parent)))), parent)
     yield from announce(source.scope, families, rules=True)
 
