@@ -179,5 +179,8 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     piece = text[start:end]
     bare = piece.lstrip(f" \n{LINE_BREAK}•")
     bare = bare[2:].lstrip() if bare.startswith("- ") else bare
+    number, space, rest = bare.partition(". ")
+    if space and start and len(number) < 4 and number[:1].isdigit() and rest[:1].isupper():
+        bare = rest  # a step's number, in a cell that holds a whole flow
     if bare.strip():
         yield end - len(bare), end - len(bare) + len(bare.rstrip())

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ruleward.readers.common.quantity_words import words
 from ruleward.readers.prd.chunks import split_words
-from ruleward.readers.prd.heads import as_id, as_tag, read_head
+from ruleward.readers.prd.heads import as_id, read_head
 from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.modals import find_modals
+from ruleward.readers.prd.priorities import as_priority, as_tag
 
 # Words of a column's header.
 _RULE_COLUMNS = words(
@@ -25,7 +26,9 @@ _OTHER_COLUMNS = words(
     coverage phase sprint release version effort estimate points ref reference"""
 )
 _NAME_COLUMNS = words("feature function functionality name title module category area quality")
-_PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength must")
+_PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength")
+# These rank requirements only in a table that has their ids.
+_RANK_COLUMNS = words("p level severity type class obligation necessity")
 _TRACE_COLUMNS = words("test tests coverage covered epic epics verified component components file files")
 _NOT_ID_COLUMNS = words(
     "source traces depends field column parameter variable from to regulation standard sku"
@@ -43,6 +46,7 @@ class Columns(NamedTuple):
     moscow: bool = False  # "M" is Must, and not Medium
     named: bool = False  # the header calls the text a rule
     outcome: bool = False  # the text is a limit, a result or a feature: a rule, under a heading of rules
+    lead: str = ""  # a header that each cell completes: "The system shall"
 
 
 class _Column(NamedTuple):
@@ -60,9 +64,8 @@ class _Column(NamedTuple):
 
 def read_columns(grid: list[list[Inline]], among_rules: bool) -> Columns:
     free = [_column(grid, place) for place in range(len(grid[0]))]
-    ids = _take(free, [column for column in free[:2] if _holds_ids(column)])
-    named = [column for column in free if column.header & _PRIORITY_COLUMNS]
-    priority = _take(free, named or [column for column in free if column.mostly(_is_priority)])
+    ids = _take(free, [c for c in free if (c.place < 2 or _says_id(c.header)) and _holds_ids(c)])
+    priority = _take(free, _priority_columns(free, of_rules=bool(ids) and among_rules))
     status = _take(free, [c for c in free if "status" in c.header and not c.mostly(_is_number)])
     text = _take(free, _text_columns(free, has_ids=bool(ids), ranked=bool(ids and priority)))
     # A matrix of limits or permissions has a name on each row, and short values under its headers.
@@ -83,7 +86,8 @@ def read_columns(grid: list[list[Inline]], among_rules: bool) -> Columns:
         subject=_place(subject),
         details=tuple((column.place, column.title) for column in details),
         moscow=priority is not None and {"H", "L", "High", "Low"}.isdisjoint(priority.cells),
-        named=bool(text.header & _RULE_COLUMNS),
+        named=bool(text.header & _RULE_COLUMNS or _lead(text)),
+        lead=_lead(text),
         outcome=matrix
         or bool(text.header & _OUTCOME_COLUMNS or (subject and subject.header & _NAME_COLUMNS)),
     )
@@ -113,6 +117,20 @@ def _place(column: _Column | None) -> int | None:
     return column.place if column else None
 
 
+def _priority_columns(free: list[_Column], of_rules: bool) -> list[_Column]:
+    """Best first: "Priority rationale" holds none."""
+    named = [c for c in free if c.header & _PRIORITY_COLUMNS or {"must", "should"} <= c.header]
+    ranks = [c for c in named if c.mostly(_is_rank)] or named or [c for c in free if c.mostly(_is_priority)]
+    if ranks or not of_rules:
+        return ranks
+    return [c for c in free if c.header <= _RANK_COLUMNS and c.cells and all(map(_is_rank, c.cells))]
+
+
+def _lead(column: _Column) -> str:
+    title = column.title.rstrip(".…: ")
+    return title if title.lower().endswith((" must", " shall", " should", " can", " able to")) else ""
+
+
 def _text_columns(free: list[_Column], has_ids: bool, ranked: bool) -> list[_Column]:
     """The best one, or none. A table that traces ids to tests or epics repeats only their titles."""
     best = max(free, key=lambda column: _worth(column, has_ids, ranked), default=None)
@@ -124,13 +142,22 @@ def _text_columns(free: list[_Column], has_ids: bool, ranked: bool) -> list[_Col
 
 def _worth(column: _Column, has_ids: bool, ranked: bool) -> float:
     header, size = column.header, column.share(_length)
-    if not size or (header & (_OTHER_COLUMNS | _TRACE_COLUMNS) and not header & {"description", "statement"}):
+    if size and (_lead(column) or (ranked and header & {"story", "case"} and not header & _TRACE_COLUMNS)):
+        return 2 if _lead(column) else 0.5
+    # "Requirement (source)" and "Rule / notes" are what their first words say.
+    chief = set(re.findall("[a-z]+", re.split("[/(&]", column.title.lower())[0]))
+    others = (chief if chief & _RULE_COLUMNS else header) & (_OTHER_COLUMNS | _TRACE_COLUMNS)
+    if not size or (others and not header & {"description", "statement"}):
         return 0
     named = 0.8 * bool(header & _TEXT_COLUMNS) or 0.2 * bool(ranked and header & _NAME_COLUMNS)
     if header & _RULE_COLUMNS:
         named = 0.6 if header & {"criteria", "criterion"} else 1
     signs = named + column.share(has_modal)
     return signs + min(size, 8) / 8 if signs or (has_ids and size > 4) else 0
+
+
+def _says_id(header: set[str]) -> bool:
+    return "id" in header and header <= {"id", "req", "requirement", "rule", "fr", "nfr", "br"}
 
 
 def _holds_ids(column: _Column) -> bool:
@@ -147,6 +174,10 @@ def _has_id(text: str) -> bool:
 
 def _is_priority(text: str) -> bool:
     return bool(as_tag(text)) and bool(re.search(r"(?i)\bp\d\b|must|should|could", text))
+
+
+def _is_rank(text: str) -> bool:
+    return _length(text) < 5 and bool(as_priority(text) or as_priority(text, moscow=True))
 
 
 def _is_setting(text: str) -> bool:

@@ -8,8 +8,9 @@ from ruleward.readers.prd.heads import RULE_FAMILIES, family
 from ruleward.readers.prd.judge import Decision, Style, Verdict, judge
 from ruleward.readers.prd.layout import Block
 from ruleward.readers.prd.leadins import completed
-from ruleward.readers.prd.passages import Passage
+from ruleward.readers.prd.passage import Passage
 from ruleward.readers.prd.remarks import ABOUT_DOCUMENT, continues_remark
+from ruleward.readers.prd.sections import heading_tag
 from ruleward.readers.prd.sentence import Obligation, obligations
 
 _ENOUGH = 3  # ids, or passages under a heading of rules, that show how a document marks its rules
@@ -91,11 +92,13 @@ def _spans(passage: Passage) -> list[tuple[int, int]]:
 
 def _judge_title(passage: Passage, text: str, found: Obligation, style: Style) -> Verdict:
     """A heading that is a whole sentence may be a rule, which the text under it explains."""
-    rule_id, verdict = passage.scope.id, judge(passage, text, (found,), 0, style)
-    states = verdict.taken and found.cue in ("keyword", "obligation") and bool(found.actor and found.action)
+    rule_id, whole = passage.scope.id, found.cue in ("keyword", "obligation") and found.actor and found.action
+    verdict = judge(passage, text, (found,), 0, style) if whole else Verdict(False, "")
+    states = verdict.taken
     if states and (rule_id or found.cue == "keyword") and not text.isupper():
         return verdict
     named = rule_id is not None and (family(rule_id) in RULE_FAMILIES or passage.form == "title")
+    named = named or (passage.scope.tag == "P0" and not heading_tag(text) and bool(text))
     return Verdict(False, "it is a heading", spare=named or (states and passage.scope.is_requirement))
 
 

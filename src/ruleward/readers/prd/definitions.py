@@ -21,15 +21,17 @@ class _Definition(NamedTuple):
 def with_spares(decisions: list[Decision], style: Style) -> list[Decision]:
     """An id with no rule under it takes its flow's steps, or else its own title: tests will cite it."""
     served: set[Scope] = set()
+    listed: set[Scope] = set()  # served by mere phrases, such as the names of a use case's inputs
     spares: dict[Scope, list[int]] = {}
     for index, decision in enumerate(decisions):
         scope = decision.passage.scope
         if decision.verdict.taken and scope.zone != "steps":
-            served.update(scope.chain())
+            (listed if decision.parts[0].cue == "phrase" else served).update(scope.chain())
         elif decision.verdict.spare and (holder := _holder(scope, style)):
             spares.setdefault(holder, []).append(index)
-    for holder, indexes in reversed(spares.items()):
-        if holder not in served:
+    for holder, spare in reversed(spares.items()):
+        indexes = [i for i in spare if holder not in listed or decisions[i].passage.scope.zone == "steps"]
+        if indexes and holder not in served:
             name = holder.id or holder.title or "the document"
             verdict = Verdict(True, f"{name} states no other rule", _SPARE_CONFIDENCE)
             for index in [i for i in indexes if decisions[i].passage.scope is not holder] or indexes:
@@ -62,6 +64,8 @@ def _holder(scope: Scope, style: Style) -> Scope | None:
     if any(outer.mark for outer in chain):
         return None
     named = next((outer for outer in chain if outer.defines_rule or outer.is_requirement), None)
+    if scope.tag == "P0" and scope.form == "heading" and scope.zone in ("plain", "features", "rules"):
+        return named or scope
     if named or style == "numbered" or scope.zone not in ("steps", "rules"):
         return named
     return next((outer for outer in chain if outer.zone != "steps" and outer.form == "heading"), None)

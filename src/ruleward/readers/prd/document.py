@@ -9,7 +9,8 @@ from ruleward.readers.common.text import decode, is_generated, refuse_conflicts
 from ruleward.readers.prd.decisions import decide
 from ruleward.readers.prd.judge import Decision
 from ruleward.readers.prd.outline import outline
-from ruleward.readers.prd.passages import Passage, passages
+from ruleward.readers.prd.passage import Passage
+from ruleward.readers.prd.passages import passages
 from ruleward.readers.prd.quality import testability
 from ruleward.readers.prd.scope import Scope
 
@@ -109,7 +110,7 @@ def _own_id(title: Scope, found: list[Passage]) -> str | None:
 def _is_report(title: str, found: list[Passage]) -> bool:
     """Ruleward's own reports are named like requirements, and must not be read back."""
     generated = any("@generated-by ruleward" in passage.inline.raw.lower() for passage in found[:5])
-    return generated or bool(re.match(_REPORT_TITLE, title))
+    return generated or (":" in title and bool(re.match(_REPORT_TITLE, title)))
 
 
 def _is_template(title: str, decisions: list[Decision]) -> bool:

@@ -4,25 +4,11 @@ import re
 from typing import NamedTuple
 
 from ruleward.model.rules import Priority
-from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.readers.common.quantity_words import words
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.inline import Inline
+from ruleward.readers.prd.priorities import LETTERS, LONGEST_TAG, PRIORITIES, as_tag
 
-_PRIORITY_NAMES: dict[Priority, str] = {
-    "P0": "p0, critical, must, must have, shall, must not, blocker, highest, very high",
-    "P1": "p1, high, should, should have, should not, important",
-    "P2": "p2, medium, med, could, could have, may, moderate, normal, nice to have, want, desirable",
-    "P3": "p3, p4, low, lowest, very low, won't, won't have, wont have, will not have",
-}
-PRIORITIES = {name: priority for priority, names in _PRIORITY_NAMES.items() for name in phrases(names)}
-# These are priorities only where a column or a field says so.
-_COLUMN_PRIORITIES: dict[str, Priority] = {
-    **dict.fromkeys(("required", "mandatory", "essential"), "P0"),
-    "recommended": "P1",
-    "optional": "P2",
-}
-_MOSCOW_LETTERS: dict[str, Priority] = {"m": "P0", "s": "P1", "c": "P2", "w": "P3"}
-_LEVEL_LETTERS: dict[str, Priority] = {"h": "P1", "m": "P2", "l": "P3"}
 _STATUSES = words("superseded deprecated removed withdrawn obsolete retired draft proposed deferred")
 # Ids of these families are rules wherever they stand, short of a section that is out of scope.
 RULE_FAMILIES = words("FR NFR BR REQ RULE INV SR FREQ NFREQ RF RNF RN SRS")
@@ -34,24 +20,30 @@ _NOT_FAMILIES = words(
     IPV BASE EC V P X H FY HTML CSS MP ECMA NIST FIPS ASCII OWASP"""
 )
 
-_ID = r"(?:FR|NFR|BR|REQ|UC)[ #]\d{1,4}(?:\.\d+)*|[A-Z][A-Z0-9]{0,15}(?:[-_.–][A-Za-z0-9]{1,24}){0,8}[a-z]?"
+_ID = (
+    r"(?:(?:N?FR|BR|REQ|UC)[ #]|(?:Req|Rule|req|n?fr|br)[-_]?)\d{1,4}(?:\.\d+)*"
+    r"|[A-Z][A-Z0-9]{0,15}(?:[-_.–][A-Za-z0-9]{1,24}){0,8}[a-z]?"
+)
 _LEADING_ID = re.compile(
-    rf"(?:(?i:requirement|rule|use[ -]case|story|req\.) )?([\[(`]?)({_ID})([\])`]?)(?![\w/])"
+    r"(?:(?:[Rr]equirement|REQUIREMENT|[Rr]ule|RULE|[Uu]se[ -][Cc]ase|USE CASE|[Ss]tory|Req\.) )?"
+    rf"(`?[\[(]|`|)({_ID})([\])}}]?`?)(?![\w/])"
 )
-_DECORATION = re.compile(r"(?:\[[ xX~-]\]\s|\[![A-Z]+\]|[^\w\s\[(`\"'$€£<>≤≥=%/+.-]|\s)*")
-_NUMBERING = re.compile(
-    r"(?:\d{1,3}(?:\.\d{1,3}){1,6}\.?|\d{1,3}[a-z]?[.):]|\(?[a-z]\)|[a-z]\.)\s+(?=[^\sa-z])"
-)
+# "Functional requirement FR-1", "Use case: UC-1"
+_NAMING = r"(?i)(?:[a-z-]{4,14} )?(?:requirement|rule|use[ -]case|story|feature|req)(?: id)? ?[:–—-]? +"
+_DECORATION = r"(?:ℹ|\[[ xX~-]\]\s|\[![A-Z]+\]|[^\w\s\[(`\"'$€£<>≤≥=%/+.-]|\s)*"
+_NUMBERING = r"(?:\d{1,3}(?:\.\d{1,3}){1,6}\.?|\d{1,3}[a-z]?[.):]|\(?[a-z]\)|[a-z]\.)\s+(?=[^\sa-z])"
 _SEPARATOR = re.compile(r"\s*(?:[:.|·]|[-–—]+(?=\s)|[–—])?\s*")
-_BRACKETED = re.compile(r"[(\[`]([^()\[\]`]{1,60})[)\]`]")
-_BARE_TAG = re.compile(r"(P[0-4])(?=\s*[:–—|-]?\s+[^\sa-z]|:)")
-_TRAILING_TAG = r"(?:(?:Priority|PRIORITY)\s*:\s*[\w' -]{1,14}|(?<=[.–—|-] )P[0-4])\.?$"
+_BRACKETED = r"`?[(\[{`]((?:[^()\[\]{}`]|\([\w ]+\)){1,60})[)\]}`]`?"
+_BARE_TAG = r"(P[0-4])(?=\s*[:–—|-]?\s+[^\sa-z]|:)"
+_CELL_TAG = r"([A-Z][\w' ]{1,15}?)(?=:| [|·–—-] )"  # FR-1 | High | ...
+_TRAILING_FIELD = r"((?:Priority|PRIORITY)\s*:\s*[\w' -]{1,14}?)(?:\s*[.,;|·]\s+[A-Z][\w ]{1,20}:[^:]*)*$"
+_TAG_JOINTS = (". ", "– ", "— ", "| ", "· ", "- ")
 _TITLE_TAG = r" [(\[]([^()\[\]]{1,30})[)\]](?=:|\s*[.–—-]?\s+[A-Z])"
-_INNER_ID = r"\(([\w.-]{2,40})\) ?[:–—-]"  # Use case 2 (UC-02): Sign out
-_LABEL = re.compile(r"([^\W\d][\w '/&()-]{0,48}?)\s*:(?:\s+|$)")
+_INNER_ID = r"\(([\w.-]{2,40})\) ?[:–—-]| [–—-] ([\w.-]{2,40})$"  # Use case 2 (UC-02): Sign out
+_LABEL = r"([^\W\d][\w '/&()-]{0,48}?)\s*:(?:\s+|$)"
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _DIGITS = frozenset("0123456789")
-_LONGEST_TAG = 64
+_MOST_BRACKETS = 6
 
 
 class Head(NamedTuple):
@@ -63,20 +55,26 @@ class Head(NamedTuple):
     label: str = ""  # in lower case, without its colon
     after_label: int = 0
     gap: tuple[int, int] = (0, 0)  # a tag that stands among its words
+    letter: str = ""  # a priority such as (M), which only the whole document can tell the meaning of
 
 
 def read_head(inline: Inline, heading: bool = False) -> Head:
     text = inline.plain
-    head = Head(_skip(_DECORATION, text, 0), len(text.rstrip()))
-    head = _take_tags(text, head._replace(start=_skip(_NUMBERING, text, head.start)))
-    match = _LEADING_ID.match(text, head.start)
+    bare = text[:2].isascii() and text[:2].isalpha()
+    start = 0 if bare else _skip(re.compile(_NUMBERING), text, _skip(re.compile(_DECORATION), text, 0))
+    head = _take_tags(text, Head(start, len(text.rstrip())))
+    match = None if head.id else _LEADING_ID.match(text, head.start)
+    if heading and not head.id and not _DIGITS.isdisjoint(text[head.start :]):
+        unnamed = match is None or match[2] == "ID" or len(match[2]) == 1
+        match = _LEADING_ID.match(text, _skip(re.compile(_NAMING), text, head.start)) if unnamed else match
     if match and _defines(match, inline, heading):
-        start = match.end() if match[1] else match.end(2)
-        head = _take_tags(text, head._replace(start=_skip(_SEPARATOR, text, start), id=_spelled(match[2])))
-    elif heading and (inner := re.search(_INNER_ID, text[:100])):
-        head = head._replace(id=as_id(inner[1]))
+        start = match.end(2) if match[3] == "`" and not match[1] else match.end()
+        head = _take_tags(text, Head(_after_separator(text, start), head.end, _spelled(match[2]), *head[3:]))
+    elif heading and not head.id and ("(" in text or "-" in text):
+        inner = re.search(_INNER_ID, text[:100])
+        head = head._replace(id=as_id(inner[1]) if inner[1] else _rule_id(inner[2])) if inner else head
     head = _take_trailing(text, head, heading)
-    label = _LABEL.match(text, head.start, head.end) if ":" in text else None
+    label = re.compile(_LABEL).match(text, head.start, head.end) if ":" in text else None
     if label:
         head = head._replace(label=label[1].lower(), after_label=label.end())
     return _take_title_tag(text, head) if "(" in text or "[" in text else head
@@ -101,34 +99,41 @@ def trailing_id(text: str) -> tuple[str, int] | None:
     return rule_id, len(body[:start].rstrip())
 
 
+def title_id(text: str, start: int) -> tuple[str, tuple[int, int]] | None:
+    """The id between a title and its sentence, "Daily limit (FR-7): ...", and where it stands."""
+    if "(" not in text and "[" not in text:
+        return None
+    match = re.compile(_TITLE_TAG).search(text, start, start + LONGEST_TAG)
+    rule_id = _rule_id(match[1]) if match else None
+    return (rule_id, match.span()) if match and rule_id else None
+
+
 def family(rule_id: str) -> str:
     """FR of FR-001, FR22a and FR-AUTH-1."""
-    return rule_id[: len(rule_id) - len(rule_id.lstrip(_CAPITALS))]
-
-
-def as_tag(text: str) -> Priority | None:
-    """The priority that these words name, and nothing else: "P0", "Must have", "Priority: High"."""
-    if len(text) > _LONGEST_TAG:
-        return None
-    names = [name for name in re.findall(r"[a-z0-9']+", text.lower()) if name not in ("priority", "moscow")]
-    if names and names[0][1:].isdigit() and (len(names) < 4 or "priority" in text.lower()):
-        return PRIORITIES.get(names[0])
-    return PRIORITIES.get(" ".join(names).removesuffix("s") if "haves" in names else " ".join(names))
-
-
-def as_priority(text: str, moscow: bool = False) -> Priority | None:
-    """The value of a priority column or field, which may run on: "High (needed for launch)"."""
-    names = re.findall(r"[a-z0-9']+", text[:_LONGEST_TAG].lower())
-    if len(names) == 1 and len(names[0]) == 1:
-        return (_MOSCOW_LETTERS if moscow else _LEVEL_LETTERS).get(names[0])
-    numbered = [name for name in names[:3] if name in PRIORITIES and name[1:].isdigit()]
-    starts = [*numbered, " ".join(names[:2]), *names[:1], *(names[1:2] if text[:1].isdigit() else ())]
-    return next(filter(None, (PRIORITIES.get(name) or _COLUMN_PRIORITIES.get(name) for name in starts)), None)
+    name = rule_id.upper() if rule_id[1:2].islower() else rule_id
+    return name[: len(name) - len(name.lstrip(_CAPITALS))]
 
 
 def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:
     match = pattern.match(text, start)
     return match.end() if match else start
+
+
+def _after_separator(text: str, start: int) -> int:
+    """Past the punctuation, and any emoji, that follow an id or a tag."""
+    start = _skip(_SEPARATOR, text, start)
+    while _is_emoji(text[start : start + 1]):
+        start = _skip(_SEPARATOR, text, start + 1)
+    return start
+
+
+def _is_emoji(letter: str) -> bool:
+    return letter >= "\u2500" and not letter.isalnum()
+
+
+def _rule_id(text: str) -> str | None:
+    rule_id = as_id(text)
+    return rule_id if rule_id and family(rule_id) in RULE_FAMILIES | {"UC"} else None
 
 
 def _defines(match: re.Match[str], inline: Inline, heading: bool) -> bool:
@@ -174,7 +179,7 @@ def _is_id(text: str, marked: bool) -> bool:
             and (len(parts) > 2 or (len(parts) > 1 and first in RULE_FAMILIES))
         )
     if text.isalnum():  # FR22a, but not B2B or E2E
-        return bool(re.fullmatch(r"[A-Z]+\d+[a-z]?", text)) and (marked or len(first) > 1)
+        return bool(re.fullmatch(r"[A-Za-z]+\d+[a-z]?", text)) and (marked or len(first) > 1)
     return marked or text[-1].isdigit() or text[-2].isdigit()
 
 
@@ -183,33 +188,81 @@ def _spelled(text: str) -> str:
 
 
 def _take_tags(text: str, head: Head) -> Head:
-    while match := _BRACKETED.match(text, head.start) or _BARE_TAG.match(text, head.start):
-        story = head.id and all(map(as_id, match[1].split(",")))  # FR-3 (US1)
-        tagged = head if story else _with_tag(head, match[1])
-        if tagged is None:
+    """The author's other labels, as in "[MVP] [P0]", go only if a tag follows them."""
+    start = head.start
+    for _ in range(_MOST_BRACKETS):
+        opens = text.startswith(("(", "[", "{", "`"), start)
+        match = re.compile(_BRACKETED).match(text, start) if opens else _bare_tag(text, start, bool(head.id))
+        if match is None:
             break
-        head = tagged._replace(start=_skip(_SEPARATOR, text, match.end()))
+        tagged = _with_leading_tag(head, match)
+        if tagged is None and (match[0][0] not in "[`" or as_id(match[1])):
+            break
+        start = _after_separator(text, match.end())
+        head = tagged._replace(start=start) if tagged else head
     return head
+
+
+def _bare_tag(text: str, start: int, after_id: bool) -> re.Match[str] | None:
+    if text[start : start + 1] == "P" and text[start + 1 : start + 2].isdigit():
+        return re.compile(_BARE_TAG).match(text, start)
+    ranks = after_id and text[start : start + 16].partition(" ")[0].rstrip(":").lower() in PRIORITIES
+    return re.compile(_CELL_TAG).match(text, start) if ranks else None
+
+
+def _with_leading_tag(head: Head, match: re.Match[str]) -> Head | None:
+    if head.id and match[1] in LETTERS:
+        return head._replace(letter=match[1])
+    if head.id and all(map(as_id, match[1].split(","))):  # FR-3 (US1)
+        return _with_tag(head, match) or head
+    return _with_tag(head, match, names_id=True)
 
 
 def _take_trailing(text: str, head: Head, heading: bool) -> Head:
-    while head.end > head.start:
-        tail_start = max(head.start, head.end - _LONGEST_TAG)
-        tail = text[tail_start : head.end].rstrip(" .:")
-        if tail.endswith((")", "]", "`")):
-            start = max(tail.rfind("(" if tail[-1] == ")" else "[" if tail[-1] == "]" else "`", 0, -1), 0)
-            inner = _BRACKETED.fullmatch(tail, start)
-            tagged = _with_tag(head, inner[1]) if inner and _stands_apart(tail, start, heading) else None
-            if tagged is None and inner and heading and not head.id and as_id(inner[1]):
-                tagged = head._replace(id=as_id(inner[1]))
+    end = head.end
+    for _ in range(_MOST_BRACKETS):
+        while end > head.start and (text[end - 1] in " .:" or _is_emoji(text[end - 1])):
+            end -= 1
+        tail_start = max(head.start, end - LONGEST_TAG)
+        tail = text[tail_start:end]
+        if tail.endswith((")", "]", "`", "}")):
+            start, tagged = _closing_bracket(tail, head, heading)
+            passed_over = tail[-1] == "]" and tail[start : start + 1] == "["  # "[P0] [Source: UR-1]"
         else:
-            bare = re.search(_TRAILING_TAG, tail) if ":" in tail or tail[-2:-1] == "P" else None
-            start = bare.start() if bare else 0
-            tagged = _with_tag(head, bare[0]) if bare and tail_start + start > head.start else None
-        if tagged is None:
+            (start, tagged), passed_over = _closing_words(tail, head, heading), False
+        if tagged is None and not passed_over:
             break
-        head = tagged._replace(end=len(text[: tail_start + start].rstrip(" \n–—|-")))
+        end = len(text[: tail_start + start].rstrip(" \n–—|·-"))
+        head = tagged._replace(end=end) if tagged else head
     return head
+
+
+def _closing_bracket(tail: str, head: Head, heading: bool) -> tuple[int, Head | None]:
+    start = max(tail.rfind("([`{"[")]`}".index(tail[-1])], 0, -1), 0)
+    inner = re.compile(_BRACKETED).fullmatch(tail, start)
+    if inner is None:
+        return start, None
+    tagged = _with_tag(head, inner, names_id=heading) if _stands_apart(tail, start, heading) else None
+    if tagged is None and heading and not head.id and (rule_id := as_id(inner[1].lstrip("#"))):
+        tagged = head._replace(id=rule_id)
+    elif tagged is None and head.id and inner[1] in LETTERS and tail[:start].endswith(". "):
+        tagged = head._replace(letter=inner[1])
+    return start, tagged
+
+
+def _closing_words(tail: str, head: Head, heading: bool) -> tuple[int, Head | None]:
+    """ "... Priority: High", "... — P0", or a priority's name after the end of a sentence or a title."""
+    field = re.search(_TRAILING_FIELD, tail) if "Priority" in tail or "PRIORITY" in tail else None
+    if field:
+        labelled = tail[: field.start()].strip().isalpha()  # "Business Priority: High" is a field
+        return field.start(), _with_tag(head, field) if field.start() and not labelled else None
+    joint = max(map(tail.rfind, _TAG_JOINTS))
+    name = tail[joint + 2 :]
+    if joint < 1 or name.count(" ") > 2 or not name[:1].isupper():
+        return 0, None
+    apart = (heading and head.id) or tail[joint] == "." or tail[:joint].endswith(". ")
+    tag = as_tag(name) if apart or (len(name) == 2 and name[1].isdigit()) else None
+    return joint + 2, head._replace(tag=head.tag or tag) if tag and name != "May" else None
 
 
 def _stands_apart(tail: str, start: int, heading: bool) -> bool:
@@ -223,18 +276,20 @@ def _stands_apart(tail: str, start: int, heading: bool) -> bool:
 
 def _take_title_tag(text: str, head: Head) -> Head:
     """A tag between a title and its sentence: "Daily limit (P0): The system ..."."""
-    match = re.compile(_TITLE_TAG).search(text, head.start, min(head.end, head.start + 2 * _LONGEST_TAG))
-    tagged = _with_tag(head, match[1]) if match else None
+    match = re.compile(_TITLE_TAG).search(text, head.start, min(head.end, head.start + 2 * LONGEST_TAG))
+    tagged = _with_tag(head, match) if match else None
     return tagged._replace(gap=match.span()) if match and tagged else head
 
 
-def _with_tag(head: Head, text: str) -> Head | None:
-    parts = [part.strip() for part in re.split("[,;|·]", text)]
-    tag = next(filter(None, map(as_tag, parts)), None)
+def _with_tag(head: Head, match: re.Match[str], names_id: bool = False) -> Head | None:
+    text = match[1]
+    parts = [part.strip() for part in re.split("[,;|·]| / ", text)]
+    tags = list(filter(None, map(as_tag, parts)))
     # "(high)" may be the sentence's own word, and "(High, Low)" its list of values.
-    plain_word = text.islower() and not re.search(r"\bp\d|priority|have", text)
-    if tag and not plain_word and sum(map(bool, map(as_tag, parts))) == 1:
-        return head._replace(tag=head.tag or tag)
+    plain_word = text.islower() and match[0][0] != "[" and not re.search(r"\bp\d|priority|have", text)
+    if len(tags) == 1 and not plain_word:
+        own = as_id(parts[0]) if names_id and not as_tag(parts[0]) else None  # "[FR-1, P0]"
+        return head._replace(tag=head.tag or tags[0], id=head.id or own)
     first = text.lower().partition(" ")[0].rstrip(":,")
     if first in _STATUSES and (first == "superseded" or not text.islower()):
         return head._replace(status=text)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ruleward.readers.common.quantity_words import words
 
-_SPECIAL = re.compile(r"[\\`<\[&*_~]")
+_SPECIAL = re.compile(r"[\\`<\[&*_~{]")
 _MARKUP = re.compile(
-    r"\\[^\w ]|\\_|`+|<!--|</?([a-zA-Z]\w*)(?:\s[^<>]*)?/?>|&#?\w{1,30};|\*+|_+|~~"
+    r"\\[^\w ]|\\_|`+|<!--|</?([a-zA-Z]\w*)(?:\s[^<>]*)?/?>|&#?\w{1,30};|\*+|_+|~~|\{% [^%]{1,200}%\}"
     r"|(!?)\[([^\[\]]*)\](?:(\([^()]*(?:\([^()]*\)[^()]*)?\))|\[([^\[\]]*)\])?"
 )
 _TYPOGRAPHY = str.maketrans("‘’“”„\u00a0\u202f\u2009\u2011\t", '\'\'"""   - ')
@@ -132,6 +132,8 @@ class _Scan:
             return self._enclosed(mark, start, end)
         elif mark[0] == "\\":
             self.found.append(_Edit(start, end, LINE_BREAK if mark[1] == "\n" else mark[1].replace("`", "'")))
+        elif mark[0] == "{":  # a site generator's tag
+            self.found.append(_Edit(start, end))
         elif mark[0] == "&":
             self.found.append(_Edit(start, end, unescape(mark).translate(_TYPOGRAPHY)))
         elif mark[0] == "<":

@@ -4,9 +4,10 @@ from typing import Literal, NamedTuple
 
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family
-from ruleward.readers.prd.passages import Passage
+from ruleward.readers.prd.passage import Passage
 from ruleward.readers.prd.remarks import QUESTION, STORY, is_scenario, remark
 from ruleward.readers.prd.scope import Scope
+from ruleward.readers.prd.sections import may_name_product
 from ruleward.readers.prd.sentence import Obligation
 
 # How a document shows which sentences are its rules: by ids, by headings, or not at all.
@@ -36,7 +37,14 @@ _CUES = {
 }
 _STRONG = 7
 # The weight that a sentence needs, in a paragraph and in a list or table.
-_NEEDED = {"steps": (7, 7), "aside": (9, 9), "intro": (7, 7), "rules": (3, 1), "features": (3, 1)}
+_NEEDED = {
+    "closed": (9, 9),
+    "steps": (7, 7),
+    "aside": (9, 9),
+    "intro": (7, 7),
+    "rules": (3, 1),
+    "features": (3, 1),
+}
 _NEEDED_BY_STYLE = {
     ("numbered", "plain"): (5, 5),
     ("numbered", "features"): (5, 4),
@@ -78,12 +86,14 @@ def judge(
     scope, cue = passage.scope, _CUES[found.cue]
     if mark := next((outer.mark for outer in scope.chain() if outer.mark), ""):
         return Verdict(mark == "rule", f"it is marked `ruleward: {mark}`", 1.0)
-    if scope.zone == "closed":
+    if scope.zone == "closed" and not _reopens(passage, found):
         return Verdict(False, f'it stands under "{scope.cause}"')
     if not position and _is_link(passage.inline.raw.strip("*_ ."), cue.weight >= _STRONG):
         return Verdict(False, "it is only a link")
     own_id = position == 0 and _has_rule_id(scope, found)
     why = remark(sentence, found)
+    if position == 0 and why != QUESTION and not own_id and _is_ranked(passage):
+        return Verdict(True, "it has a priority of its own", max(cue.confidence, 0.9))
     if why and not (own_id and why != QUESTION and (why, family(scope.id or "")) != (STORY, "US")):
         return Verdict(False, why)
     if own_id:
@@ -92,12 +102,37 @@ def judge(
     if scope.tag and scope.form == "item" and cue.weight > 4:
         return Verdict(True, cue.reason, cue.confidence)
     example = scope.zone == "steps" and scope.cause.lower().startswith("scenario")
-    if example or (
-        cue.weight < _STRONG and is_scenario(passage.inline.plain[passage.start : passage.start + 500])
-    ):
+    if example or (cue.weight < _STRONG and _is_step(passage)):
         outcome = cue.weight >= _STRONG or "then" in sentence.lower().split()
         return Verdict(False, "it is a step of an example scenario", spare=outcome)
     return _weigh(passage, sentence, found, style)
+
+
+def _reopens(passage: Passage, found: Obligation) -> bool:
+    """Under "Traceability", a keyword makes a rule, unless it is in an entry that records one."""
+    entry = passage.form == "row" or passage.scope.id or (passage.form == "item" and _is_log(passage.scope))
+    return found.cue == "keyword" and not entry and may_name_product(passage.scope.cause)
+
+
+def _is_log(scope: Scope) -> bool:
+    return "history" in scope.cause.lower() or "log" in scope.cause.lower()
+
+
+def _is_ranked(passage: Passage) -> bool:
+    """A risk may be "(High)" too, but only a requirement is P0."""
+    scope = passage.scope
+    if not scope.tag or scope.form not in ("item", "row"):
+        return False
+    if scope.zone == "aside" or family(scope.id or "") in OTHER_FAMILIES:
+        return "P0" in passage.inline.plain and not scope.cause.lower().startswith("example")
+    return scope.form == "item" or scope.zone == "rules"
+
+
+def _is_step(passage: Passage) -> bool:
+    """In running prose, a paragraph may start with "Then" or "But" and be no step."""
+    text = passage.inline.plain[passage.start : passage.start + 500]
+    set_off = passage.form != "text" or passage.inline.bold or text[:3].isupper() or text.startswith("Given")
+    return is_scenario(text) and bool(set_off or passage.scope.zone != "plain")
 
 
 def _weigh(passage: Passage, sentence: str, found: Obligation, style: Style) -> Verdict:
@@ -166,6 +201,8 @@ def _weight(passage: Passage, sentence: str, found: Obligation) -> int:
 def _needed(passage: Passage, style: Style) -> int:
     scope, listed = passage.scope, passage.form != "text"
     needed = (_NEEDED_BY_STYLE.get((style, scope.zone)) or _NEEDED[scope.zone])[listed]
+    if (style, scope.zone) == ("prose", "intro") and scope.distance and scope.cause.lower() == "notes":
+        return 4  # a topic with a heading of its own
     if scope.zone in _PLACES:
         return needed
     if scope.tag or _is_inside_rule(scope):

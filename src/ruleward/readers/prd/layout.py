@@ -10,11 +10,19 @@ from ruleward.readers.common.quantity_words import words
 from ruleward.readers.prd.heads import Head, family, read_head
 from ruleward.readers.prd.inline import Inline, render
 from ruleward.readers.prd.outline import Node
+from ruleward.readers.prd.priorities import as_priority
 from ruleward.readers.prd.scope import FIELDS
-from ruleward.readers.prd.sections import zone_of
+from ruleward.readers.prd.sections import is_fact_sheet, zone_of
 
 _BOLD_LABEL = r"(\*\*|__)[^*_\n]{1,60}(?::\1|\1\s?:)"
 _OWN_LINE = r"[•◦▪]|\d+(?:\.\d+)+\.?\s+[A-Z*]|\d{1,2}: [A-Z]|\(?[a-z]\)\s|[a-z]\. [A-Z]"
+# In "**Status:** New | **Priority:** High", what stands before each further label.
+_NEXT_FIELD = (
+    r"(?: [|·•–—/]|[,;.])? +(?=[*_]{1,2}[A-Z][\w /]{1,30}(?::[*_ ]|[*_]+:))"
+    r"| [|·•] +(?=[A-Z][\w ]{1,30}:)"
+)
+_LOOSE_PRIORITY = r"Priority(?: [=–—-])? +(?=[^a-z])"  # without a colon
+_LONGEST_FIELDS = 400
 _OPEN_ENDS = words(
     "to not include includes contain support provide display show for of with be are if when unless"
 )
@@ -36,6 +44,8 @@ class Block:
         self.node, self.kind = node, node.kind
         self.inline: Inline = render("" if node.kind in ("code", "comment") else node.raw, references)
         self.head: Head = read_head(self.inline, heading=node.kind == "heading")
+        if not self.head.label and self.inline.plain.startswith("Priority ", self.head.start):
+            self.head = _with_loose_label(self.head, self.inline.plain)
         self.text = self.inline.plain[self.head.start : self.head.end]
         self.children: list[Block] = []
         self.is_title = self._is_title()
@@ -80,7 +90,8 @@ def arrange(node: Node, references: Container[str]) -> Block:
     block = Block(pieces[0], references)
     if len(pieces) == 1 and not node.children:
         return block
-    nodes = pieces[1:] + [part for child in node.children for part in _flattened(child)]
+    nodes = [part for piece in pieces[1:] for part in _fields_of(piece)]
+    nodes += [part for child in node.children for part in _flattened(child)]
     children = [arrange(child, references) for child in nodes]
     block.children = _adopt(_place_marks(block, children))
     return block
@@ -102,7 +113,26 @@ def _flattened(node: Node) -> Iterator[Node]:
         if node.kind == "quote":
             stack += reversed(node.children)
         else:
-            yield from _pieces(node) if node.kind == "text" else [node]
+            for piece in _pieces(node) if node.kind == "text" else [node]:
+                yield from _fields_of(piece)
+
+
+def _fields_of(node: Node) -> list[Node]:
+    """Cuts a line of several fields, if one of them is a priority."""
+    is_line = node.kind in ("text", "item") and not node.children and len(node.raw) < _LONGEST_FIELDS
+    if not is_line or "Priority" not in node.raw or "\n" in node.raw:
+        return [node]
+    first, *others = re.split(_NEXT_FIELD, node.raw)
+    head = read_head(render(first))
+    if not others or head.id or not head.label or (head.label not in FIELDS and first.count(" ") > 5):
+        return [node]
+    return [Node(node.kind, node.line, node.end, raw) for raw in (first, *others)]
+
+
+def _with_loose_label(head: Head, text: str) -> Head:
+    label = re.compile(_LOOSE_PRIORITY).match(text, head.start)
+    named = label and text.count(" ") < 6 and as_priority(text[label.end() :]) and text[label.end()].isalpha()
+    return head._replace(label="priority", after_label=label.end()) if label and named else head
 
 
 def _pieces(node: Node) -> Iterator[Node]:
@@ -224,7 +254,8 @@ def _adopt(blocks: list[Block]) -> list[Block]:
 
 
 def _is_labelled_text(lead: Block, block: Block) -> bool:
-    bare_label = not lead.children and lead.is_title and (lead.field or zone_of(lead.text))
+    named = lead.is_title and (lead.field or zone_of(lead.text) or is_fact_sheet(lead.text))
+    bare_label = named and not lead.children
     return bool(bare_label) and block.kind == "text" and not block.is_title and not block.field
 
 

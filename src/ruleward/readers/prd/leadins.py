@@ -61,6 +61,8 @@ def shape(block: Block) -> Shape:
     own_modals = any(main_modal(line, find_modals(line)) for line in lines)
     if open_ended and not (own_modals and all(map(find_modals, lines))):
         return Shape(lead=str(run), introduces=True)
+    if lead := _subject(block):
+        return Shape(lead=lead, introduces=True)
     if not opens_list(sentence):
         return _ALONE
     if lead := condition(block):
@@ -95,9 +97,19 @@ def shape(block: Block) -> Shape:
 
 def lead_for(item: Block, lead: str) -> str:
     """An item with a modal of its own needs none from its lead-in, though it does need a condition."""
+    if _is_subject(lead):
+        return lead if item.text.partition(" ")[0].lower() in lexicon.MODAL_STARTS else ""
     if not lead.endswith(":") or lead.partition(" ")[0].lower() in lexicon.CONDITIONS:
         return lead
     return "" if any(modal.rank for modal in find_modals(split_words(item.text))) else lead
+
+
+def nested(outer: str, inner: str) -> str:
+    """The lead of a list inside a list. A subject goes after the conditions, next to each item's modal."""
+    if inner.endswith(",") and _is_subject(outer):
+        conditions, comma, subject = outer.rpartition(", ")
+        return f"{conditions}{comma}{inner} {subject[0].lower()}{subject[1:]}"
+    return f"{outer} {inner}".strip() if inner else ""
 
 
 def completed(lead: str, item: str) -> str:
@@ -121,7 +133,26 @@ def condition(block: Block) -> str:
 def title_lead(block: Block) -> str:
     """The items under "Not allowed" would say the opposite without it."""
     run = split_words(block.text)
-    return condition(block) or (f"{run}:" if len(run) < 8 and not block.head.id and _forbids(run) else "")
+    opens = len(run) == 2 and run.keys[0] in ("must", "shall") and run.keys[1] in lexicon.VERBS - {"have"}
+    named = len(run) < 8 and not block.head.id and (opens or _forbids(run))  # "Must reject" opens its items
+    return condition(block) or _subject(block) or (f"{run}:" if named else "")
+
+
+def _subject(block: Block) -> str:
+    """ "The sender:", over items that start with their modals."""
+    if not block.text.endswith(":") or block.text.partition(" ")[0] not in ("A", "An", "The", "Each"):
+        return ""
+    run = split_words(block.text)
+    firsts = {child.text.partition(" ")[0].lower() for child in block.children}
+    bare = len(run) < 9 and not find_modals(run) and lexicon.AUXILIARIES.isdisjoint(run.keys)
+    demands = not firsts.isdisjoint(("must", "shall", "should", "may")) or firsts == {"if"}
+    return str(run) if bare and demands and _is_subject(str(run)) else ""
+
+
+def _is_subject(lead: str) -> bool:
+    keys = lead.rpartition(", ")[2].lower().split()
+    named = bool(keys) and keys[0] in ("a", "an", "the", "each") and not lead.endswith((":", ","))
+    return named and keys[-1] not in ("to", "not") and lexicon.MODAL_STARTS.isdisjoint(keys)
 
 
 def _forbids(run: Words) -> bool:

@@ -1,50 +1,25 @@
 """Walks a document, and gives each paragraph, item and row the context that it stands in."""
 
 import re
-from collections import Counter
 from collections.abc import Container
-from typing import Literal, NamedTuple
 
-from ruleward.readers.common.quantity_words import phrases
+from ruleward.model.rules import Priority
 from ruleward.readers.prd import leadins
-from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family, trailing_id
+from ruleward.readers.prd.habits import with_habits
+from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family
 from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.layout import Block, arrange, hoist_marks
 from ruleward.readers.prd.outline import Node, Outline
+from ruleward.readers.prd.passage import Form, Passage
+from ruleward.readers.prd.priorities import as_tag, in_prose
 from ruleward.readers.prd.scope import FIELDS, Scope
 from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of, zone_of_lead
 
-Form = Literal["heading", "title", "text", "item", "row", "other"]
-_FACT_SHEETS = phrases(
-    "overview, metadata, summary, details, identification, general information, description and priority"
-)
 _RULE_LABELS = ("rules", "business rules", "acceptance criteria", "constraint", "constraints")
+_RANKING_TITLES = ("description and priority", "description & priority", "description and priority:")
 _VACANT = ("reserved", "removed", "deleted", "withdrawn", "n/a")
 _NOTES = ("note", "notes", "warning", "important", "caution")
 _STORY = r"(?is)as an? .{1,120}?\bI(?:'d)? (?:want|need|can|would|should|like)"
-
-
-class Passage(NamedTuple):
-    form: Form
-    scope: Scope
-    line: int
-    end_line: int
-    paragraph: int
-    inline: Inline
-    start: int  # its own words are inline.plain[start:end]
-    end: int
-    skip: str = ""  # why it cannot be a rule, whatever it says
-    lead: str = ""  # words from its lead-in or its row that it needs to make sense
-    tail: str = ""  # the other values of its row
-    values: tuple[Block, ...] = ()  # the list that completes its last sentence
-    introduces: bool = False  # its last sentence only opens a list of rules
-    gap: tuple[int, int] = (0, 0)  # a tag that stands among its words
-    stated: bool = False  # its label calls it a rule or a description of one
-
-    @property
-    def completes(self) -> bool:
-        """Whether it finishes the sentence that its lead-in starts."""
-        return self.lead[-1:].isalpha()
 
 
 def passages(outline: Outline) -> tuple[Scope, list[Passage]]:
@@ -62,7 +37,7 @@ def passages(outline: Outline) -> tuple[Scope, list[Passage]]:
     for comment, line in top.marks:
         root.apply_comment(comment, line)
     walk.siblings(top.children, root)
-    return root, _with_trailing_ids(walk.found)
+    return root, with_habits(walk.found)
 
 
 class _Walk:
@@ -85,12 +60,15 @@ class _Walk:
                 current = Scope(scope)
             elif block.kind == "heading" and not role:
                 current = scope
-            target = last if role == repeated and not leading else _described(current) if role else current
-            if role and target.set_field(role, block.value, block.node.line):
+            target = last if role == repeated and not leading else current.described if role else current
+            if role and target.set_field(role, block.value, block.node.line) and not _demands(block.value):
                 self._add(block, "other", target, skip=f"it gives the {role} of the rules near it")
                 if role == "id":
                     _open_rule(target)
                 self.siblings(block.children, _aside(current, block) if block.kind == "heading" else current)
+            elif block is blocks[0] and scope.title and (tag := _lone_tag(block)):
+                scope.tag = scope.tag or tag
+                self._add(block, "other", scope, skip="it gives the priority of the rules near it")
             else:
                 inner = self._block(block, current, lead)
                 last = inner if _is_prose(block) else last
@@ -137,10 +115,11 @@ class _Walk:
         head, role = block.head, block.field
         if block.text[:4].lower() == "as a" and re.match(_STORY, block.text) and scope.parent:
             (scope if block.children or head.id else scope.parent).story = " ".join(block.text.split())
-        if head.tag and scope.parent and scope.parent.title.lower().endswith("description and priority"):
-            _described(scope.parent).tag = head.tag
+        if scope.parent and (head.label or scope.parent.title.lower()).endswith(_RANKING_TITLES):
+            feature = scope.parent.described
+            feature.tag = head.tag or in_prose(block.text) or feature.tag
         if block.is_title and (block.children or not head.id):
-            self._title(block, scope)
+            self._title(block, scope, lead)
             return
         zone = _label_zone(block, scope)
         if zone:
@@ -167,9 +146,9 @@ class _Walk:
         if rest := block.children[len(shape.values) :]:
             below = Scope(scope, "list")
             below.enter(shape.zone, " ".join(block.text.split())[-60:])
-            self.siblings(rest, below, f"{lead} {shape.lead}".strip() if shape.lead else "")
+            self.siblings(rest, below, leadins.nested(lead, shape.lead))
 
-    def _title(self, block: Block, scope: Scope) -> None:
+    def _title(self, block: Block, scope: Scope, lead: str) -> None:
         scope.distance += 1
         scope.form, scope.title = "heading" if not block.head.id else "title", block.text.rstrip(":")
         if block.field == "about":
@@ -179,7 +158,8 @@ class _Walk:
         scope.tag = scope.tag or heading_tag(block.text)
         _open_rule(scope)
         self._add(block, "title", scope)
-        self.siblings(block.children, scope, leadins.title_lead(block))
+        inner = leadins.title_lead(block)
+        self.siblings(block.children, scope, leadins.nested(lead, inner) if inner.endswith(",") else inner)
 
     def _table(self, block: Block, scope: Scope, outer: Scope) -> None:
         from ruleward.readers.prd import tables  # many documents have none, and a hook counts milliseconds
@@ -209,6 +189,7 @@ class _Walk:
         head, struck = block.head, block.inline.struck
         restated = head.id and any(outer.id == head.id for outer in scope.chain())
         scope.id, scope.id_line, scope.tag = None if restated else head.id, block.node.line, head.tag
+        scope.letter = head.letter
         scope.set_status(head.status)
         whole = block.kind == "heading" or block.is_title or bool(block.children)
         id_struck = struck and head.id and struck[0][0] <= block.inline.plain.find(head.id[0])
@@ -228,23 +209,6 @@ class _Walk:
         node: Node = block.node
         inline = Inline(node.raw, node.raw) if block.kind in ("code", "comment") else block.inline
         return Passage(form, scope, node.line, node.end, self.paragraph, inline, *block.head[:2], skip)
-
-
-def _with_trailing_ids(found: list[Passage]) -> list[Passage]:
-    """ "... (FR-7)" refers to a rule, unless that is how the whole document gives its ids."""
-    if sum(bool(passage.scope.id) for passage in found) > 1:  # one may be the document's own
-        return found
-    ends = {
-        index: end
-        for index, passage in enumerate(found)
-        if passage.form in ("item", "text") and (end := trailing_id(passage.inline.plain[: passage.end]))
-    }
-    uses = Counter(rule_id for rule_id, _ in ends.values())
-    for index, (rule_id, stop) in ends.items():
-        if uses[rule_id] == 1 and (len(ends) > 1 or family(rule_id) in RULE_FAMILIES):
-            found[index].scope.id = rule_id
-            found[index] = found[index]._replace(end=stop)
-    return found
 
 
 def _open_rule(scope: Scope) -> None:
@@ -275,11 +239,16 @@ def _aside(scope: Scope, block: Block) -> Scope:
     return inner
 
 
-def _described(scope: Scope) -> Scope:
-    """A field in a list describes the item above it; one under "Overview", what that is a part of."""
-    if scope.parent and (scope.form == "list" or scope.title.lower().lstrip("0123456789. ") in _FACT_SHEETS):
-        return scope.parent
-    return scope
+def _demands(value: str) -> bool:
+    """A field may go on to state a rule: "Priority: High. The door MUST lock"."""
+    return bool(re.search(r"[a-z] (?:MUST|SHALL)(?: NOT)? (?!have\b)[a-z]", value))
+
+
+def _lone_tag(block: Block) -> Priority | None:
+    """A line that is only a tag. If a list hangs from it, it is that list's title."""
+    if block.kind != "text" or block.children or block.head.id or block.inline.plain.count(" ") > 3:
+        return None
+    return as_tag(block.text) or (block.head.tag if block.text[:1] in ("", "`", "[") else None)
 
 
 def _is_prose(block: Block) -> bool:

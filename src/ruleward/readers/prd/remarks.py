@@ -35,14 +35,20 @@ _ANYWHERE = {
 _ASSUMING = ("assumes that", "assume that", "are assumed", "is assumed")
 _POSSIBILITIES = words("vary depend seem differ wish want happen occur arise or")
 _WISHES = (" i want", " i need", " i would", " i'd ", " i can", " i should", " i may", "so that i ")
+_COMMITTING = words("pay cover reimburse offer provide match contribute grant allow require charge refund")
+_EMPTY = ("n/a", "none", "not applicable")
+_FIELD_LABELS = phrases("source, sources, traces to, trace, verification, verified by, rationale, owner")
 _STEPS = words("given then and but")
 
 
 def remark(sentence: str, found: Obligation) -> str:
     """Why the sentence is no rule; "" if nothing says so."""
     lower = " ".join(sentence.lower().split())
-    if lower.rstrip("\"')").endswith("?"):
+    # In 'The app MUST ask "Are you sure?"' only the quotation is a question.
+    if lower.rstrip(")" if found.modal else "\"')").endswith("?"):
         return QUESTION
+    if (":" in lower or len(lower) < 16) and _is_field(lower, found):
+        return "it is a field, such as a source or a priority"
     if _is_about_document(lower, found):
         return ABOUT_DOCUMENT
     if found.cue == "keyword":
@@ -51,7 +57,7 @@ def remark(sentence: str, found: Obligation) -> str:
         return "it is an assumption"
     if lower.startswith(("as ", "so that ", "i want ")) and any(wish in f" {lower}" for wish in _WISHES):
         return STORY
-    opening = _opening(lower)
+    opening = "" if lower.startswith("please note") else _opening(lower)
     if found.cue == "obligation":
         return opening if opening in (_EXAMPLE, _PAST) else ""
     if not found.modal and re.match(_CITATIONS, sentence):
@@ -74,6 +80,13 @@ def is_scenario(text: str) -> bool:
     return first.lower() in _STEPS or (first == "WHEN" and "THEN" not in text and "," not in text)
 
 
+def _is_field(lower: str, found: Obligation) -> bool:
+    label, colon, _ = lower.lstrip("[(").partition(":")
+    if colon and label in _FIELD_LABELS:
+        return not found.modal or not found.action
+    return lower.rstrip(".") in _EMPTY
+
+
 def _opening(lower: str) -> str:
     label, _, rest = lower.partition(": ")
     text = rest if rest.startswith("see ") and label.count(" ") < 3 else lower
@@ -83,10 +96,14 @@ def _opening(lower: str) -> str:
 
 def _doubt(lower: str, found: Obligation) -> str:
     subject, verb = found.actor.lower().partition(" ")[0], found.action.lower().partition(" ")[0]
-    if subject in _AUTHORS and found.cue != "limit":
+    # A policy's "we" is the company, and what it grants or demands is the rule.
+    commits = subject == "we" and verb in _COMMITTING
+    if subject in _AUTHORS and found.cue != "limit" and not commits:
         return "its authors speak of themselves"
     if found.cue in ("permission", "future") and (subject == "there" or verb in _POSSIBILITIES):
         return "it states a possibility"
+    if found.cue == "permission" and found.action.lower().startswith("be found "):
+        return _POINTER
     if found.modal:
         return ""
     if verb in ("was", "were"):
@@ -96,14 +113,18 @@ def _doubt(lower: str, found: Obligation) -> str:
 
 def _is_about_document(lower: str, found: Obligation) -> bool:
     subject = found.actor.lower().split()
-    if any(phrase in lower for phrase in _BOILERPLATE) or subject[:2] in (["the", "prd"], ["the", "srs"]):
+    if any(phrase in lower for phrase in _BOILERPLATE):
+        return found.cue != "keyword" or any(
+            word in lower for word in ("word", "interpret", "term", "should")
+        )
+    if subject[:2] in (["the", "prd"], ["the", "srs"], ["this", "prd"], ["this", "srs"]):
         return True
+    if found.cue == "keyword":  # a product has documents and sections too
+        return False
     for index, (first, second) in enumerate(pairwise(subject[:6])):
         if first == "this" and second in _DOCUMENT_NOUNS:
             # "Servers that implement this specification MUST ..." is about servers.
             return index == 0 or subject[1] in _ASPECTS
-    if found.cue == "keyword":
-        return False
     named = [word for word in subject if word not in _PART_QUALIFIERS]
     if _describes_itself(lower) or (named[:1] and named[0] in _PART_NOUNS and _is_general(named, found)):
         return True

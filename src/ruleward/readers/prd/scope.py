@@ -5,8 +5,9 @@ import re
 from ruleward.model.errors import Unreadable
 from ruleward.model.rules import Priority, State
 from ruleward.readers.common.quantity_words import phrases
-from ruleward.readers.prd.heads import OTHER_FAMILIES, as_id, as_priority, family
-from ruleward.readers.prd.sections import Zone
+from ruleward.readers.prd.heads import OTHER_FAMILIES, as_id, family
+from ruleward.readers.prd.priorities import LETTERS, as_priority
+from ruleward.readers.prd.sections import Zone, is_fact_sheet
 
 _MARKS = {
     "rule": "rule",
@@ -17,7 +18,9 @@ _MARKS = {
 _FIELDS = {
     "id": """id, identifier, requirement id, req id, rule id, use case id, uc id, story id, feature id,
     document id, unique id, uid, requirement number, use case number""",
-    "priority": "priority, prio, importance, criticality, moscow, priority level, moscow priority, strength",
+    "priority": """priority, prio, importance, criticality, moscow, priority level, moscow priority, strength,
+    priority (moscow), business priority, requirement priority, feature priority, use case priority,
+    priority/severity, priority rating""",
     "status": "status, state, requirement status",
     "story": "user story, story",
     "statement": """description, desc, statement, requirement, requirement statement, rule, rule statement,
@@ -28,7 +31,7 @@ _FIELDS = {
     epic, project, verification, verification method, verified by, tests, implementation, implemented in,
     enforced by, complexity, effort, estimate, story points, phase, frequency, frequency of use, goal,
     stakeholders, purpose, rationale, reason, why, why this priority, independent test, input, fit criterion,
-    see, see also""",
+    see, see also, business value, business impact, business need, sprint, module, release""",
 }
 FIELDS = {name: role for role, names in _FIELDS.items() for name in phrases(names)}
 
@@ -45,6 +48,7 @@ class Scope:
             "has_list",
             "id",
             "id_line",
+            "letter",
             "mark",
             "parent",
             "section",
@@ -68,7 +72,7 @@ class Scope:
         self.has_list = False  # its rules are likely in that list, and its paragraphs lead up to them
         self.tag: Priority | None = None
         self.state: State = "active"
-        self.title = self.status = self.story = self.mark = ""
+        self.title = self.status = self.story = self.mark = self.letter = ""
 
     @property
     def defines_rule(self) -> bool:
@@ -79,6 +83,13 @@ class Scope:
     def is_requirement(self) -> bool:
         """A heading such as "Requirement: Sign in", which names one requirement and gives it no id."""
         return self.zone == "rules" and self.title.lower().startswith(("requirement:", "rule:"))
+
+    @property
+    def described(self) -> "Scope":
+        """A field in a list describes the item above it; one under "Overview", what that is a part of."""
+        if self.parent and (self.form == "list" or (not self.id and is_fact_sheet(self.title))):
+            return self.parent
+        return self
 
     def chain(self) -> tuple["Scope", ...]:
         """Itself and what it stands in, nearest first."""
@@ -104,11 +115,16 @@ class Scope:
             self.id, self.id_line = rule_id, line if rule_id != self.id else self.id_line
         elif (
             role == "priority"
+            and value not in LETTERS
             and (tag := as_priority(value))
             and not _is_sentence(value)
             and not _is_list(value)
         ):
             self.tag = tag
+        elif role == "priority" and value in LETTERS:
+            self.tag, self.letter = as_priority(value), value
+        elif role == "priority" and value and not any(map(str.isalpha, value)):
+            pass  # numbers and stars do not say which end of their scale is the top
         elif role == "status" and len(value.split()) < 6 and not _is_sentence(value):
             self.set_status(value.strip("` ."))
         elif role == "story":
@@ -143,7 +159,8 @@ def _sums_up(title: str) -> bool:
 def _is_list(value: str) -> bool:
     """A product may have priorities of its own: "Priority: low, medium or high"."""
     choices = re.split(r",|/|\||\bor\b|\bof\b", value[:200].partition("(")[0])
-    return len({as_priority(choice) for choice in choices} - {None}) > 1
+    named = {as_priority(choice) for choice in choices if choice.strip().count(" ") < 2}
+    return len(named - {None}) > 1 and not re.match(r"\W*P\d / [A-Za-z]{3}", value)
 
 
 def _is_sentence(value: str) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ruleward.model.rules import Priority
 from ruleward.readers.common.quantity_words import phrases, words
-from ruleward.readers.prd.heads import as_tag
+from ruleward.readers.prd.priorities import as_tag
 
 # From the least to the most likely to hold rules. "steps" holds scenarios and flows.
 Zone = Literal["closed", "steps", "aside", "intro", "plain", "features", "rules"]
@@ -37,8 +37,10 @@ _ZONES: dict[Zone, str] = {
     dependency, conclusion, next step, implementation plan, implementation note, acknowledgement,
     acknowledgment, contributing, how to contribute, convention, document convention, reading suggestion,
     document overview, document boundary, document scope, document structure, document control, document
-    information, document purpose, faq, current state, checklist result report, pain point, benefit, value
+    information, document purpose, faq, current state, current state analysis,
+    current process, checklist result report, pain point, benefit, value
     proposition, tech stack, technology stack, test vector, depends on, related, traces to, impact, question,
+    related use case, related user story, related story, related feature,
     exclusion, content, licence, license""",
     "intro": """introduction, overview, summary, executive summary, abstract, purpose,
     about, scope, in scope, assumption, product perspective, overall description, general description,
@@ -58,9 +60,17 @@ _FEATURE_NOUNS = words("function functionality capability feature")
 _ASIDE_NOUNS = words("reason goal objective benefit problem challenge example question persona term")
 _TOPICS = words(
     """goal task approval history verification migration input owner author metric milestone timeline content
-    question license licence exclusion journey risk traceability roadmap step testing test"""
+    question license licence exclusion journey risk traceability roadmap step testing test changelog copyright"""
 )
-_RULE_PHRASES = phrases("edge case, error handling, business logic, quality attribute, system attribute")
+_RECORDS = words("traceability copyright coverage history changelog log execution")
+_SHEET_NOUNS = words(
+    """overview metadata meta summary detail identification information info attribute property description
+    priority specification classification"""
+)
+_SHEET_TOPICS = words("use case requirement rule feature story general basic brief and status")
+_RULE_PHRASES = phrases(
+    "edge case, error handling, business logic, quality attribute, system attribute, performance target"
+)
 # Words that do not change what kind of section it is: "Key business goals".
 _QUALIFIERS = words(
     """the our key main primary secondary core business product project user system general high level known
@@ -108,6 +118,17 @@ def is_topic(title: str) -> bool:
     )
 
 
+def is_fact_sheet(title: str) -> bool:
+    """Whether a section only describes the one that it stands in: "Use case information", "Metadata"."""
+    names = [_singular(name) for name in re.findall(r"[a-z]+", title[:200].lower())]
+    return not _SHEET_NOUNS.isdisjoint(names) and all(n in _SHEET_NOUNS or n in _SHEET_TOPICS for n in names)
+
+
+def may_name_product(title: str) -> bool:
+    """A closed section that, unlike "Out of scope", may as well be a part of the product: "Traceability"."""
+    return not _RECORDS.isdisjoint(re.findall(r"[a-z]+", title[:200].lower()))
+
+
 def zone_of_lead(keys: list[str]) -> Zone | None:
     """What a lead-in calls its list: "for these reasons:", "The following rules apply:"."""
     nouns = {_singular(key) for key in keys[-6:] if key.endswith(("s", "criteria"))}
@@ -118,12 +139,16 @@ def zone_of_lead(keys: list[str]) -> Zone | None:
 
 def heading_tag(title: str) -> Priority | None:
     """A heading that names a priority: "Must have", "P0 requirements", "High priority: payments"."""
-    for part in re.split(r"[:()–—]| - ", title[:200].lstrip("0123456789. ")):
+    for part in re.split(
+        r"[:()]| - ", title[:200].lstrip("0123456789. ").replace("–", ":").replace("—", ":")
+    ):
         names = [
             word
             for word in part.split()
             if _singular(word.lower()) not in _RULE_NOUNS | _FEATURE_NOUNS | {"story", "item"}
         ]
+        if names[:1] and names[0].lower() in ("must", "should", "could") and "for" in names[:3]:
+            names = names[: names.index("for")]  # "Must have for launch"
         if tag := as_tag(" ".join(names)):
             bare_adjective = len(names) == 1 and names[0].lower() in ("normal", "important", "may", "med")
             return None if bare_adjective else tag

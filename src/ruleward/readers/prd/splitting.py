@@ -11,6 +11,7 @@ from ruleward.readers.prd.modals import Modal, find_modals, joined_verb, joint_b
 _LONGEST_LABEL = 8
 _LONGEST_SPLIT = 200  # words; a longer sentence is kept whole, which bounds the work on it
 _NO_WORDS = Words([], [])
+_DEMANDS = frozenset(("must", "shall"))
 _DASHES = ("—", "–", "-")
 _LEANING = lexicon.ALTERNATIVES - {"only"} | {"and", "or"}
 
@@ -48,7 +49,8 @@ def condition_start(rest: Words) -> int:
             break
         if index and key in lexicon.TRAILING_CONDITIONS:
             previous = rest.keys[index - 1]
-            if previous in ("and", "or", "but") or (key == "while" and rest.keys[index + 1].endswith("ing")):
+            contrast = rest.keys[index + 1].endswith("ing") or not _DEMANDS.isdisjoint(rest.keys[index:])
+            if previous in ("and", "or", "but") or (key == "while" and contrast):
                 break
             a_noun = rest.key(index - 2) in lexicon.DETERMINERS or (index > 1 and previous == "record")
             if previous not in lexicon.ASKING_VERBS or a_noun:

@@ -5,11 +5,14 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from ruleward.readers.prd.columns import Columns, cell_text, has_modal, read_columns
-from ruleward.readers.prd.heads import as_id, as_priority, read_head
+from ruleward.readers.prd.heads import as_id, read_head
 from ruleward.readers.prd.inline import Inline, render
 from ruleward.readers.prd.outline import Node
+from ruleward.readers.prd.priorities import as_priority
 from ruleward.readers.prd.scope import FIELDS, Scope
 from ruleward.readers.prd.sections import heading_tag, zone_of
+
+_KEYWORD = r"\w (?:MUST|SHALL)(?: NOT)? [a-z]"
 
 
 class Row(NamedTuple):
@@ -30,11 +33,43 @@ def rows(nodes: list[Node], scope: Scope, section: Scope, references: Container[
     grid = [cells + [Inline("", "")] * (width - len(cells)) for cells in grid]
     if width == 2 and _is_form(grid):
         yield from _fields(nodes, grid, scope, section)
+    elif width == 4 and _is_form(grid) and _is_form([cells[2:] for cells in grid if cells[2].plain]):
+        pairs = [cells[at : at + 2] for cells in grid for at in (0, 2)]  # two fields on each row
+        yield from _fields([node for node in nodes for _ in range(2)], pairs, scope, section)
     elif width:
+        yield from _records(nodes, grid, scope, section)
+
+
+def _records(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: Scope) -> Iterator[Row]:
+    if _is_record(grid[0]):  # Markdown demands a header, so an author who has none puts a rule there
+        grid = [[Inline("", "")] * len(grid[0]), *grid]
+    else:
         yield _skipped(nodes[0], scope, "it is a table's header")
-        columns = read_columns(grid, among_rules=scope.zone == "rules" and scope.distance < 2)
-        for node, cells in zip(nodes[1:], grid[1:], strict=True):
-            yield _row(node, cells, columns, Scope(scope, "row"))
+        nodes = nodes[1:]
+    columns = read_columns(grid, among_rules=scope.zone == "rules" and scope.distance < 2)
+    group = scope
+    for node, cells in zip(nodes, grid[1:], strict=True):
+        filled = [cell.plain for cell in cells if cell.plain.strip()]
+        if len(filled) == 1 < len(cells) and not as_id(filled[0]):
+            group = Scope(scope, "list")
+            group.tag = heading_tag(filled[0])
+        row = _row(node, cells, columns, Scope(group, "row"))
+        if len(nodes) == 1 and columns.text is None and row.scope.id in (None, section.described.id):
+            section.described.tag = section.described.tag or row.scope.tag  # a strip of fields
+        yield row
+        yield from _strays(row, [cell for at, cell in enumerate(cells) if at != columns.text])
+
+
+def _is_record(cells: list[Inline]) -> bool:
+    numbered = as_id(cells[0].plain) and any(cell.plain.count(" ") > 2 for cell in cells[1:])
+    return bool(numbered) or any(re.search(_KEYWORD, cell.plain) for cell in cells)
+
+
+def _strays(row: Row, cells: list[Inline]) -> Iterator[Row]:
+    """An upper-case keyword makes a rule in any column."""
+    for cell in cells:
+        if ("MUST" in cell.plain or "SHALL" in cell.plain) and re.search(_KEYWORD, cell.plain):
+            yield Row(row.node, row.scope, cell, (0, len(cell.plain)))
 
 
 def _row(node: Node, cells: list[Inline], columns: Columns, scope: Scope) -> Row:
@@ -44,6 +79,7 @@ def _row(node: Node, cells: list[Inline], columns: Columns, scope: Scope) -> Row
     inline = cells[columns.text]
     head, is_sentence = read_head(inline), has_modal(inline.plain)
     scope.id, scope.tag = scope.id or head.id, scope.tag or head.tag
+    scope.letter = head.letter
     scope.set_status(head.status)
     if len(cells) > 1 and sum(bool(cell.plain.strip()) for cell in cells) < 2 and not is_sentence:
         return _skipped(node, scope, "it is a title inside a table")
@@ -52,7 +88,8 @@ def _row(node: Node, cells: list[Inline], columns: Columns, scope: Scope) -> Row
     whole = is_sentence or (scope.id and len(inline.plain.split()) > 6)
     details = [] if whole else [(name, " ".join(cells[at].plain.split())) for at, name in columns.details]
     tail = "".join(f"; {name}: {value}" for name, value in details if value)
-    return Row(node, scope, inline, (head.start, head.end), lead=subject and f"{subject}:", tail=tail)
+    lead = columns.lead or (subject and f"{subject}:")
+    return Row(node, scope, inline, (head.start, head.end), lead=lead, tail=tail)
 
 
 def _describe(scope: Scope, cells: list[Inline], columns: Columns, line: int) -> None:
@@ -87,14 +124,21 @@ def _is_form(grid: list[list[Inline]]) -> bool:
     """One requirement or use case, with a field on each row."""
     names = [_name(cells[0]) for cells in grid]
     known = sum(name in FIELDS or zone_of(name) == "steps" for name in names)
-    return known >= 2 and 3 * known >= len(names)
+    ranked = any(
+        FIELDS.get(name) == "priority" and as_priority(cells[1].plain)
+        for name, cells in zip(names, grid, strict=True)
+    )
+    return ranked or (known >= 2 and 3 * known >= len(names))
 
 
 def _fields(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: Scope) -> Iterator[Row]:
     ids = [as_id(value.plain) for name, value in grid if FIELDS.get(_name(name)) in ("id", "statement")]
     own = next(filter(None, [*ids, read_head(grid[0][0], True).id, read_head(grid[0][1], True).id]), None)
     # A form that names no rule of its own describes its section, or the whole document.
+    section = section.described
     shared = not own or own == section.id or section.parent is None or section.parent.parent is None
+    if not own and section.tag and any(FIELDS.get(_name(name)) == "statement" for name, _ in grid):
+        shared = bool(section.id)  # one of several requirements in its section
     target = section if shared and not (own and section.id not in (None, own)) else scope
     if own and own != target.id:
         target.id, target.id_line, target.form = own, nodes[0].line, "heading"
@@ -104,7 +148,7 @@ def _fields(nodes: list[Node], grid: list[list[Inline]], scope: Scope, section: 
         role = FIELDS.get(_name(name), "")
         if role == "id" or target.set_field(role, " ".join(value.plain.split()), node.line):
             yield _skipped(node, scope, f"it gives the {role} of the rules near it")
-        elif node is not nodes[0] or role == "statement":
+        elif name is not grid[0][0] or role == "statement" or has_modal(value.plain):
             inner = Scope(scope, "list")
             inner.zone = target.zone
             inner.enter(
