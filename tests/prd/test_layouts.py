@@ -75,6 +75,11 @@ def test_ieee_gives_the_priority_in_a_sentence(title):
     assert found[-1] == ("REQ-1", "P1", RULE)
 
 
+@pytest.mark.parametrize("value", ["Urgent, Routine, Stat", "Critical (fire), Normal"])
+def test_a_products_own_priorities_rank_nothing(value):
+    assert ranks(f"### FR-1: Locking\n\n**Priority:** {value}\n\n@")[-1] == ("FR-1", None, RULE)
+
+
 @pytest.mark.parametrize("value", ["1", "★★★★★"])
 def test_a_scale_with_no_known_top_is_neither_a_priority_nor_a_rule(value):
     assert ranks(f"### FR-1: Locking\n\n**Priority:** {value}\n\n@") == [("FR-1", None, RULE)]
@@ -194,3 +199,18 @@ def test_it_reads_as_a_sentence(text, expected):
 def test_a_list_of_inputs_does_not_stand_in_for_a_flow():
     flow = "### Renting\n#### Data\n- Number of the locker\n#### Main flow\n1. System opens the door."
     assert "System opens the door" in rules(TOP + flow)
+
+
+def test_a_requirement_may_be_about_the_products_own_requirements():
+    found = ranks("### FR-3: Compiling\n\nEach requirement must have a class.")
+    assert found == [("FR-3", None, "Each requirement MUST have a class")]
+
+
+def test_a_command_and_its_values_are_one_rule():
+    found = ranks("### FR-6: Receipt\n\nPrint a receipt with:\n\n- date;\n- total.")
+    assert found == [("FR-6", None, "Print a receipt with: date; total")]
+
+
+def test_what_a_bound_party_does_is_a_rule():
+    text = "# Caching\n\nThe relay MUST keep a cache.\n\nThe relay stores a reply.\n\nThe idea needs work."
+    assert rules(text) == ["The relay MUST keep a cache", "The relay stores a reply"]

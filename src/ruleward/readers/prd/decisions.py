@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.chunks import split_sentences
 from ruleward.readers.prd.definitions import with_spares, without_references
 from ruleward.readers.prd.heads import RULE_FAMILIES, family
@@ -15,12 +16,14 @@ from ruleward.readers.prd.sentence import Obligation, obligations
 
 _ENOUGH = 3  # ids, or passages under a heading of rules, that show how a document marks its rules
 _LONGEST_TITLE = 7
+_BINDING = ("keyword", "obligation", "advice")
+_NO_PARTIES = lexicon.PRONOUNS | lexicon.PEOPLE | lexicon.DUMMY_SUBJECTS | {"", "we"}
 
 
 def decide(passages: list[Passage]) -> list[Decision]:
     style = _style(passages)
     decisions = [found for passage in passages for found in _in_context(list(_sentences(passage, style)))]
-    return without_references(with_spares(decisions, style))
+    return without_references(with_spares(_with_parties(decisions) if style == "prose" else decisions, style))
 
 
 def _style(passages: list[Passage]) -> Style:
@@ -45,6 +48,24 @@ def _in_context(decisions: list[Decision]) -> list[Decision]:
         found._replace(verdict=verdict) if new else found
         for found, new in zip(decisions, changed, strict=True)
     ]
+
+
+def _with_parties(decisions: list[Decision]) -> list[Decision]:
+    """A protocol that says what the server must do goes on to say what the server does."""
+    bound = (found for found in decisions if found.verdict.taken)
+    parties = {_party(part) for found in bound for part in found.parts if part.cue in _BINDING} - _NO_PARTIES
+    verdict = Verdict(True, "it says what a party does that other rules bind", 0.55)
+    return [
+        found._replace(verdict=verdict)
+        if found.verdict.near and found.passage.scope.zone == "plain" and _party(found.parts[0]) in parties
+        else found
+        for found in decisions
+    ]
+
+
+def _party(part: Obligation) -> str:
+    noun = part.actor.lower().rpartition(" ")[2] if part.actor.count(" ") < 3 else ""
+    return noun if noun in _NO_PARTIES else noun.removesuffix("s")
 
 
 def _sentences(passage: Passage, style: Style) -> Iterator[Decision]:
@@ -98,7 +119,7 @@ def _judge_title(passage: Passage, text: str, found: Obligation, style: Style) -
     if states and (rule_id or found.cue == "keyword") and not text.isupper():
         return verdict
     named = rule_id is not None and (family(rule_id) in RULE_FAMILIES or passage.form == "title")
-    named = named or (passage.scope.tag == "P0" and not heading_tag(text) and bool(text))
+    named = named or ("P0" in passage.inline.plain and not heading_tag(text) and bool(text))
     return Verdict(False, "it is a heading", spare=named or (states and passage.scope.is_requirement))
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.heads import OTHER_FAMILIES, RULE_FAMILIES, family
 from ruleward.readers.prd.passage import Passage
-from ruleward.readers.prd.remarks import QUESTION, STORY, is_scenario, remark
+from ruleward.readers.prd.remarks import ABOUT_DOCUMENT, QUESTION, STORY, is_scenario, remark
 from ruleward.readers.prd.scope import Scope
 from ruleward.readers.prd.sections import may_name_product
 from ruleward.readers.prd.sentence import Obligation
@@ -92,6 +92,8 @@ def judge(
         return Verdict(False, "it is only a link")
     own_id = position == 0 and _has_rule_id(scope, found)
     why = remark(sentence, found)
+    if why == ABOUT_DOCUMENT and cue.weight >= _STRONG and _is_inside_rule(scope) and scope.distance < 1:
+        why = ""  # under FR-3, "Each requirement must have a class" is about the product's requirements
     if position == 0 and why != QUESTION and not own_id and _is_ranked(passage):
         return Verdict(True, "it has a priority of its own", max(cue.confidence, 0.9))
     if why and not (own_id and why != QUESTION and (why, family(scope.id or "")) != (STORY, "US")):

@@ -82,7 +82,10 @@ class Block:
         bold = self.inline.bold >= self.head.end - 1 > 0
         if self.head.id or self.head.tag:
             return not text.endswith(".") and (bold or text.count(" ") < 5)
-        return (bold and not text.endswith(".")) or (text.endswith(":") and text.count(" ") < 5)
+        runs_on = text.count(" ") > 2 and text.endswith((" with:", " for:", " of:"))
+        return (bold and not text.endswith(".")) or (
+            text.endswith(":") and text.count(" ") < 5 and not runs_on
+        )
 
 
 def arrange(node: Node, references: Container[str]) -> Block:

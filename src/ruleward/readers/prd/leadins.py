@@ -77,6 +77,7 @@ def shape(block: Block) -> Shape:
     states = (
         modal is not None
         or bool(block.head.id)
+        or (len(run) > 3 and run.keys[0] in lexicon.VERBS and run.keys[-1] in lexicon.PREPOSITIONS)
         or (bool(find_verb(run)) and run.keys[0] not in lexicon.DUMMY_SUBJECTS)
     )
     if (

@@ -29,7 +29,13 @@ _ASIDES = {
 }
 _OPENINGS = {phrase: reason for reason, text in _ASIDES.items() for phrase in phrases(text)}
 _ANYWHERE = {
-    "it is a note on scope": ("out of scope", "out-of-scope", "outside the scope", "not in scope"),
+    "it is a note on scope": (
+        "out of scope",
+        "out-of-scope",
+        "outside the scope",
+        "not in scope",
+        "non-goal",
+    ),
     "it encourages, and demands nothing": ("encouraged to", "feel free", ", please "),
 }
 _ASSUMING = ("assumes that", "assume that", "are assumed", "is assumed")
@@ -38,6 +44,7 @@ _WISHES = (" i want", " i need", " i would", " i'd ", " i can", " i should", " i
 _COMMITTING = words("pay cover reimburse offer provide match contribute grant allow require charge refund")
 _EMPTY = ("n/a", "none", "not applicable")
 _FIELD_LABELS = phrases("source, sources, traces to, trace, verification, verified by, rationale, owner")
+_LOOKING_UP = ("be found ", "read more", "read about", "learn more", "find more", "find out more")
 _STEPS = words("given then and but")
 
 
@@ -97,12 +104,12 @@ def _opening(lower: str) -> str:
 def _doubt(lower: str, found: Obligation) -> str:
     subject, verb = found.actor.lower().partition(" ")[0], found.action.lower().partition(" ")[0]
     # A policy's "we" is the company, and what it grants or demands is the rule.
-    commits = subject == "we" and verb in _COMMITTING
+    commits = subject == "we" and (verb in _COMMITTING or found.action.startswith("only "))
     if subject in _AUTHORS and found.cue != "limit" and not commits:
         return "its authors speak of themselves"
     if found.cue in ("permission", "future") and (subject == "there" or verb in _POSSIBILITIES):
         return "it states a possibility"
-    if found.cue == "permission" and found.action.lower().startswith("be found "):
+    if found.cue == "permission" and found.action.lower().startswith(_LOOKING_UP):
         return _POINTER
     if found.modal:
         return ""

@@ -158,9 +158,10 @@ def _sums_up(title: str) -> bool:
 
 def _is_list(value: str) -> bool:
     """A product may have priorities of its own: "Priority: low, medium or high"."""
-    choices = re.split(r",|/|\||\bor\b|\bof\b", value[:200].partition("(")[0])
-    named = {as_priority(choice) for choice in choices if choice.strip().count(" ") < 2}
-    return len(named - {None}) > 1 and not re.match(r"\W*P\d / [A-Za-z]{3}", value)
+    choices = re.split(r",|/|\||\bor\b|\bof\b", re.sub(r"\([^()]*\)", "", value[:200]).partition(" - ")[0])
+    short = [choice for choice in choices if choice.strip().count(" ") < 2]
+    several = len(short) > 2 or len({as_priority(choice) for choice in short} - {None}) > 1
+    return several and not re.match(r"\W*P\d / [A-Za-z]{3}", value)
 
 
 def _is_sentence(value: str) -> bool:
