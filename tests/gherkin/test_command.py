@@ -40,11 +40,11 @@ def test_the_handoff(generate):
         "Negative Path": 4,
     }
     for each in scenarios:
-        assert {"@RF-01", "@pending"} <= set(each["tags"])
+        assert {"@BR-7" if each["context_rule"] else "@RF-01", "@pending"} <= set(each["tags"])
         assert ("@needs-confirmation" in each["tags"]) == bool(each["open_question"])
-    assert [each["steps"][0] for each in scenarios if "@BR-7" in each["tags"]] == [
-        "Given the account is not frozen",
-        "Given the account is frozen",
+    assert [each["steps"][1] for each in scenarios if "@BR-7" in each["tags"]] == [
+        "And the account is not frozen",
+        "And the account is frozen",
     ]
     assert [(q["field"], q["pattern"]) for q in run.json["validation_refinement_questions"]] == [
         ("amount", "Currency")
@@ -131,7 +131,7 @@ def test_the_catalog_gives_the_story_and_the_related_rules(repo):
     repo.write({"docs/prd.md": PRD.replace("\n\n", f"\n\n**User Story:** {STORY}\n\n") + more})
     run = repo.run("scenarios", "wd-1")
     assert "Then the customer can pay in shops" in run.out
-    assert "@WD-1 @WD-2 @negative-path @pending" in run.out
+    assert "  @WD-2 @negative-path @pending" in run.out
     assert "WD-3" not in run.out
 
 

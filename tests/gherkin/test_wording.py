@@ -78,7 +78,7 @@ Refunds require manager approval.
 A transfer must not exceed the daily limit.
   the transfer equals the daily limit | the transfer is submitted | the transfer is accepted
 The system must reject an order if it is empty.
-  the order is empty | someone submits an order | the system rejects the order
+  the order is empty | someone submits the order | the system rejects the order
 Delivery is free for orders of 50 EUR or more; otherwise a fee applies.
   the order is just under 50 EUR | the system handles the order | a fee applies
 Name, city and telephone are required.
@@ -106,11 +106,47 @@ Students who score 50% or more pass the exam.
 Admins or judges may edit or delete a result.
   the judge tries to delete a result | the judge is allowed to delete the result
 An order can only be cancelled if it is unpaid.
-  the order is paid | someone tries to cancel an order | the order is not cancelled
+  the order is paid | someone tries to cancel the order | the order is not cancelled
 If no candidate exists, the system must create a record.
   no candidate exists | the system creates a record
 The system shall block completion unless: - all teams have places - the places are valid
   all teams have places | the places are not valid | someone attempts the completion | the system blocks the completion
+After 4 consecutive failed sign-in attempts the profile is locked.
+  exactly 4 consecutive failed sign-in attempts have occurred | the profile is locked
+The system must not release a parcel until the duty is paid.
+  the duty is not paid | the system is asked to release a parcel | the system does not release a parcel
+A grant application is approved if the budget is under 900 EUR and the form is complete.
+  the form is not complete | the system handles the grant application | the grant application is not approved
+The surcharge applies to parcels over 20 kg.
+  the parcel is exactly 20 kg | the system handles the parcel | the surcharge does not apply to the parcel
+No more than 6 seats may be reserved per person.
+  someone tries to reserve more than 6 seats per person | the attempt is refused
+A loan can be extended at most twice.
+  someone tries to extend a loan more than twice | the loan is not extended
+Donations are accepted in EUR and CHF only.
+  someone tries to submit a donation in anything other than EUR or CHF | the attempt is refused
+A quote is valid for 14 days from its date.
+  more than 14 days have passed since its date | the quote is no longer valid
+An invitation expires in 48 hours.
+  less than 48 hours have passed | an invitation does not expire
+A tenant with overdue invoices shall not book rooms.
+  the tenant has overdue invoices | the tenant tries to book rooms | the tenant is not allowed to book rooms
+A PIN must include a digit and a symbol.
+  the PIN includes a digit | the PIN does not include a symbol | the PIN is submitted | the PIN is rejected
+A permit is required for loads over 40 kg.
+  the permit is missing | the system handles the load | the request does not go ahead
+A scan must be PNG or TIFF and at most 8 MB.
+  the scan is PNG or TIFF | the scan is just over 8 MB | the scan is submitted | the scan is rejected
+A slug must contain only letters.
+  the slug contains something other than letters | the slug is submitted | the slug is rejected
+Changes made less than 2 hours before departure incur a fee.
+  the change is made exactly 2 hours before departure | the system handles the change | the change does not incur a fee
+Rooms can be booked up to 90 days in advance.
+  someone tries to book a room exactly 90 days in advance | the room is booked
+Members earn points, except on postage.
+  the exception for postage applies | a member uses the system | members do not earn points
+The balance must be sufficient.
+  the balance is not sufficient | the request is submitted | the request is rejected
 Optimized for small widgets
   this holds: "optimized for small widgets"
 """.strip().split("\n")
@@ -136,6 +172,11 @@ def test_shapes(text, ending):
 )
 def test_what_does_not_follow_is_not_claimed(text, unsaid):
     assert unsaid not in "\n".join(firm(text))
+
+
+def test_a_title_keeps_the_verb_of_its_last_clause():
+    text = "Members receive a bonus of 15% on orders of 200 EUR or more, except on postage."
+    assert composed(text).scenarios[0].title.endswith("does not apply")
 
 
 def test_an_unclear_edge_is_a_question():
@@ -168,6 +209,11 @@ def test_negation(clause, opposite):
             "US[as a buyer I want to pay by card to complete my purchase]",
             "the buyer pays by card",
             "the buyer can complete their purchase",
+        ),
+        (
+            "As a clerk I want to print invoices so that I can post them",
+            "the clerk prints invoices",
+            "the clerk can post the invoices",
         ),
         ("As an admin I want to send money to friends", "the admin sends money to friends", ""),
         ("As a user, I want safe payments, so that my data is safe", "", "the user's data is safe"),

@@ -62,7 +62,9 @@ def screening(rule: Obligation, story: Story) -> Scene | None:
     refuses = (verb != "accept") != negated
     then = says(rule.subject, f"{verb} {name}{manner[0] if manner else ''}", negated=negated)
     bounded = only or any(limits.points(clause) for each in qualifiers for clause in each.clauses)
-    other = english.indefinite(english.undetermined(name))
+    if english.are_names(thing):
+        thing = thing.replace(" and ", " or ")
+    other = thing if english.are_names(thing) else english.indefinite(english.undetermined(name))
     return Scene(
         when=says(name, "make a request")
         if english.is_person(name)
@@ -238,8 +240,8 @@ def _other_action(actor: str, action: str) -> str:
         verb, _, after = after.partition(" ")
         before = f" {verb}"
     opener, _, rest = after.partition(" ")
-    if found and "once" in words(after):
-        return says(actor, f"try to {_without_only(action).replace(' once', ' more than once', 1)}")
+    if found and (times := next((word for word in words(after) if word in ("once", "twice")), "")):
+        return says(actor, f"try to {_without_only(action).replace(f' {times}', f' more than {times}', 1)}")
     if not rest or limits.points(says(actor, f"try to {_without_only(action)}")):
         return ""
     if opener in _ELSEWHERE:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ruleward.generate.scenarios import coverage, english, fields, tidy
+from ruleward.generate.scenarios import coverage, english, fields, limits, tidy
 from ruleward.generate.scenarios import lexicon as lex
-from ruleward.generate.scenarios.derive import brief, derive
+from ruleward.generate.scenarios.bearing import same_action
+from ruleward.generate.scenarios.derive import MOST_GIVENS, brief, derive
 from ruleward.generate.scenarios.draft import HAPPY, QUOTA, Draft, Statement
 from ruleward.generate.scenarios.english import capitalised, definite, one_of, says
 from ruleward.generate.scenarios.mechanics import declarative
@@ -17,6 +18,7 @@ from ruleward.generate.scenarios.sentence import Obligation, obligations
 from ruleward.generate.scenarios.staging import stage
 from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
+from ruleward.readers.common.quantities import find_amounts
 from ruleward.readers.prd.sentence import read_requirement
 
 
@@ -45,7 +47,8 @@ def compose(requirement: Statement, story: Story, context: Sequence[Statement]) 
     drafts += _benefit(drafts, story)
     for rule in context:
         for scene in stage(obligations(declarative(tidy.plain(rule.text))), _lent(story, rule)):
-            drafts += [draft._replace(source=rule) for draft in _grounded(derive(scene), scene, story)]
+            placed = (_in_context(draft, rule, scenes, own, story) for draft in derive(scene))
+            drafts += _grounded(placed, scene, story)
     drafts = _distinct(drafts)
     mentioned = fields.fields_in(clause for draft in drafts for clause in draft.clauses)
     drafts = _filled(drafts, _grounded(probes(scenes[0], own[0]), scenes[0], story))
@@ -64,15 +67,59 @@ def compose(requirement: Statement, story: Story, context: Sequence[Statement]) 
 
 def _lent(story: Story, rule: Statement) -> Story:
     """The story's action sets a context rule off only if the rule is not about some other action."""
-    return (
-        story if stems(story.goal) & stems(rule.text) or not re.search(r"\bsystem\b", rule.text) else Story()
+    vague = english.first(story.action) in ("manage", "handle", "use")
+    about = stems(story.goal) & stems(rule.text) or not re.search(r"\bsystem\b", rule.text)
+    return story if about and not vague else Story()
+
+
+def _in_context(
+    draft: Draft, rule: Statement, scenes: list[Scene], own: list[list[Draft]], story: Story
+) -> Draft:
+    """A context rule is tried while the requirement's own conditions are met.
+
+    Its scenario keeps the requirement's id only if it does the requirement's deed, and has no id of its own to
+    stand in for conditions that it never varies.
+    """
+    acts = any(
+        same_action(draft.when, when) for when in (story.step, *(each.when for each in scenes)) if when
     )
+    usual = next((each.given for each in own[0] if each.kind == HAPPY), ())
+    said = " . ".join(draft.clauses)
+    clash = any(stems(each) & stems(" ".join(draft.given)) for each in usual) or (
+        _units(" . ".join(usual)) & _units(said)
+    )
+    gated = scenes[0].refuses or scenes[0].guards
+    if acts and gated and not clash and len(usual) + len(draft.given) <= MOST_GIVENS:
+        draft = draft._replace(given=(*usual, *draft.given))
+    conditional = any(each.conditions or each.refuses or limits.points(each.when) for each in scenes)
+    return draft._replace(source=rule, own=acts and not (conditional and rule.id))
+
+
+def _units(text: str) -> set[str]:
+    return {amount.unit for amount in find_amounts(text)}
+
+
+def _referring(draft: Draft) -> Draft:
+    """What a Given has brought in is "the order" from there on, and not another "an order"."""
+    known = {english.core(each) for each in draft.given if each.startswith("the ")}
+    known |= {f"the {english.core(draft.when.partition('the system handles the ')[2])}"}
+
+    def refer(clause: str) -> str:
+        def article(found: re.Match[str]) -> str:
+            noun = english.undetermined(english.core(clause[found.start() :]))
+            acting = english.split_clause(clause) if not found.start() else None
+            noun = english.undetermined(acting.subject) if acting else noun
+            return "the " if f"the {noun}" in known else found[0]
+
+        return clause if " other than " in clause or '"' in clause else re.sub(r"\ban? ", article, clause)
+
+    return draft._replace(when=refer(draft.when), then=refer(draft.then))
 
 
 def _grounded(drafts: Iterable[Draft], scene: Scene, story: Story) -> Iterator[Draft]:
     """Gives a scenario with no condition the starting state that its inputs do name."""
     for draft in drafts:
-        yield draft if draft.given else _with_start(draft, scene, story)
+        yield _referring(draft) if draft.given else _with_start(draft, scene, story)
 
 
 def _with_start(draft: Draft, scene: Scene, story: Story) -> Draft:
@@ -103,7 +150,8 @@ def _distinct(drafts: Iterable[Draft]) -> list[Draft]:
     titles: set[str] = set()
     for draft in drafts:
         longer = f"{draft.then} when {draft.when}"
-        choices = (draft.title, longer, f"{longer} and {' and '.join(draft.given)}")
+        title = re.sub(r"^Someone( other than .+?)? cannot ", r"Nobody\1 can ", draft.title)
+        choices = (title, longer, f"{longer} and {' and '.join(draft.given)}")
         title = next((capitalised(each) for each in choices if each.casefold() not in titles), "")
         if title and draft.clauses not in kept:
             kept[draft.clauses] = draft._replace(title=title)

@@ -39,7 +39,9 @@ OPENERS = {
     "unless": "unless",
 }
 _ONLY_IN_FRONT = {"where": "if", "given": "if"}
+_EXCEPTED = re.compile(r"except (?:on|during|at|in) ((?:[\w-]+ ){0,4}[\w-]+)")
 _FRONTED = lex.table("depending according based")
+_TALLIED = lex.table("attempts tries retries requests orders purchases visits transfers claims uses")
 _HAPPENINGS = lex.table(
     """success failure error completion submission cancellation approval rejection registration login logout
     checkout payment expiry expiration creation deletion timeout confirmation activation delivery signup"""
@@ -91,6 +93,10 @@ def take_trailing(phrase: str) -> tuple[list[Condition], str]:
             break  # a condition after this is part of the reason
         if bare(tokens[at - 1]) in ("even", "and", "or", "check", "verify", "determine", "indicate", "ask"):
             continue
+        if (excepted := _EXCEPTED.fullmatch(rest)) and not {"all", "every", "any"} & set(tokens[:at]):
+            exception = Condition("unless", (f"the exception for {excepted[1]} applies",))
+            found, before = take_trailing(" ".join(tokens[:at]).rstrip(","))
+            return [*found, exception], before
         if (_opener(rest, OPENERS) or tokens[at] == "upon") and (found := _conditions(rest, OPENERS)):
             return found, " ".join(tokens[:at]).rstrip(",—– ")
     return [], phrase
@@ -115,7 +121,10 @@ def _lead_end(tokens: list[str]) -> int | None:
         if english.is_verb(lower[at]) or english.split_clause(" ".join(tokens[at:])):
             return at
     starts = [at for at in range(3, modal) if lower[at] in lex.ARTICLES]
-    return starts[-1] if conditional and starts and modal < len(tokens) else None
+    if conditional and starts and modal < len(tokens):
+        return starts[-1]
+    timed = (at for at in starts if _happening(" ".join(tokens[:at])))
+    return next((at for at in timed if english.split_clause(" ".join(tokens[at:]))), None)
 
 
 def _conditions(text: str, openers: dict[str, str]) -> list[Condition]:
@@ -149,7 +158,8 @@ def _happening(phrase: str) -> str:
     amounts = find_amounts(rest)
     parts = english.split_clause(rest)
     # In "5 failed attempts" the last word is what is counted, and no verb.
-    if (parts and not (amounts and len(parts.subject) < amounts[0].end)) or ", " in rest:
+    tallied = amounts and parts and (len(parts.subject) < amounts[0].end or parts.predicate in _TALLIED)
+    if (parts and not tallied) or ", " in rest:
         return ""
     counted = english.is_plural(rest) and english.core(rest) == rest
     if opener == "after" and len(amounts) == 1 and amounts[0].start == 0 and (amounts[0].unit or counted):

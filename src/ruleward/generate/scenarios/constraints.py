@@ -13,6 +13,8 @@ from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
 
 _MEASURES = lex.table("size length value total weight")
+# A request is judged by these; nobody submits them.
+_HOLDINGS = lex.table("balance funds stock inventory credit")
 _PURPOSE = re.compile(r" (?:before (?:they can |being (?:able|allowed) to )?|in order to |to )(?=\w)")
 
 
@@ -26,7 +28,8 @@ def constraint(rule: Obligation, person: bool, story: Story) -> Scene:
     opener, negated = "setting" if optional else "only if", rule.force == "must not"
     facts = [
         Condition(opener, (_fact(each, phrase, negated=negated, done=bool(goal)),))
-        for phrase in (*rule.phrases[:-1], last)
+        for whole_phrase in (*rule.phrases[:-1], last)
+        for phrase in ([whole_phrase] if negated else _each_part(whole_phrase))
         for each in (several if several[1:] else [whole])
     ]
     name = "the request" if several[1:] and not person else name
@@ -42,6 +45,7 @@ def constraint(rule: Obligation, person: bool, story: Story) -> Scene:
         when, outcome = story.step or f"a change to {name} is requested", ("the change", "be accepted")
     else:
         name = _submitted(name, whole) if name != "the request" else name
+        name = "the request" if english.head(name) in _HOLDINGS else name
         judged = not story.step or (not person and (about or fields.pattern_of(name)))
         when, outcome = (
             story.step or says(name, "be submitted"),
@@ -56,6 +60,18 @@ def constraint(rule: Obligation, person: bool, story: Story) -> Scene:
         actor=name if person and when.startswith(name) else story.doer,
         thing="" if person else name,
     )
+
+
+def _each_part(phrase: str) -> list[str]:
+    """Each thing in "include a letter, a digit and a symbol" can be lacking by itself."""
+    verb, _, rest = phrase.partition(" ")
+    items = re.split(r",? and |, ", rest)
+    separate = all(re.fullmatch(r"(?:an?|one|at least \S+)(?: [\w-]+){1,2}", item) for item in items)
+    listed = verb in ("include", "contain", "have") and " and " in rest and separate
+    if not listed:
+        return [phrase]
+    least = "at least " if rest.startswith("at least ") else ""
+    return [f"{verb} {least if item.startswith('one ') else ''}{item}" for item in items]
 
 
 def _submitted(name: str, whole: str) -> str:

@@ -1,13 +1,12 @@
-"""The business rules of a context file, and which of some rules bear on a requirement."""
+"""The business rules of a context file."""
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ruleward.generate.scenarios import english, tidy
 from ruleward.generate.scenarios.draft import Statement
-from ruleward.generate.scenarios.lexicon import MODALS, PEOPLE, table
-from ruleward.generate.scenarios.terms import stems
+from ruleward.generate.scenarios.lexicon import MODALS, table
 from ruleward.model.errors import Unreadable
 from ruleward.readers.common.text import decode, refuse_conflicts
 from ruleward.readers.prd.sentence import read_requirement
@@ -20,27 +19,11 @@ _EXECUTABLE_STARTS = (b"\x7fELF", b"MZ\x90", b"\xca\xfe\xba\xbe", b"\xcf\xfa\xed
 _SCRIPT_STARTS = ("#!", "@echo off", "<?php", "<script")
 _TEXT_KEYS = ("statement", "text", "rule", "description", "requirement", "content")
 _ID_KEYS = ("id", "rule_id", "ruleid", "code")
-_MARKER = re.compile(r"\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s+")
-# Words that say nothing of what a rule is about.
-_EVERYWHERE = stems(
-    """reject refuse accept allow permit prevent require provide support display show use able ensure exceed
-    valid request want need new time data information include contain create update make business rule """
-    + " ".join(PEOPLE)
+_DEMANDING = table(
+    """require requires required need needs only mandatory unique not no never allowed permitted forbidden
+    prohibited accepted rejected refused declined blocked"""
 )
-# A rule on one of these words bears on a requirement about another of the same line.
-_TOPICS = [
-    stems(line)
-    for line in (
-        "pay payment transaction amount card cvv charge currency checkout funds",
-        "withdraw transfer deposit transaction amount balance account funds currency",
-        "refund amount payment",
-        "login log sign authenticate password credentials session lock attempt account",
-        "register signup registration password email username account age",
-        "order cart basket checkout quantity stock shipping discount coupon",
-        "upload file attachment size format",
-        "book reserve reservation appointment slot",
-    )
-]
+_MARKER = re.compile(r"\s*(?:>\s*)*(?:[-*+•]|\d+[.)])\s+")
 
 
 def read_context(data: bytes, name: str) -> list[Statement]:
@@ -66,18 +49,6 @@ def read_context(data: bytes, name: str) -> list[Statement]:
     return rules
 
 
-def bearing_on(subject: str, rules: Sequence[Statement]) -> list[Statement]:
-    """Rules that share a word or a topic with the subject, or a word with a rule that does."""
-    wanted = topic_words(subject)
-    wanted = wanted.union(*(topic for topic in _TOPICS if topic & wanted))
-    wanted = wanted.union(*(words for rule in rules if (words := topic_words(rule.text)) & wanted))
-    return [rule for rule in rules if topic_words(rule.text) & wanted]
-
-
-def topic_words(text: str) -> set[str]:
-    return stems(text) - _EVERYWHERE
-
-
 def _rules(passage: Statement) -> Iterator[Statement]:
     """One for each sentence that demands something. An id marks all of its passage as doing so."""
     for clause in read_requirement(tidy.plain(passage.text)):
@@ -85,7 +56,7 @@ def _rules(passage: Statement) -> Iterator[Statement]:
         demands = (
             clause.modal or clause.thresholds or clause.condition != "always" or clause.polarity == "forbid"
         )
-        worded = words & (MODALS | table("require requires required need needs only mandatory unique"))
+        worded = words & (MODALS | _DEMANDING)
         if (
             name
             or demands

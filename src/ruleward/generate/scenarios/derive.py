@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ruleward.generate.scenarios import english, limits
 from ruleward.generate.scenarios import lexicon as lex
@@ -20,7 +21,7 @@ _TROUBLE = lex.table(
     insufficient incorrect wrong unauthorized unauthorised incident incidents corrupt corrupted timeout"""
 )
 _TITLE_WORDS = 14
-_MOST_GIVENS = 6  # with the one that a probe adds, a When and a Then, fewer than ten steps
+MOST_GIVENS = 6  # with the one that a probe adds, a When and a Then, fewer than ten steps
 
 
 def derive(scene: Scene) -> list[Draft]:
@@ -31,6 +32,7 @@ def derive(scene: Scene) -> list[Draft]:
         *_outsider(scene),
         *_shortfall(scene),
         *_bounded_duties(scene),
+        *_lapses(scene),
     ]
 
 
@@ -56,9 +58,21 @@ def brief(clause: str, most: int = _TITLE_WORDS) -> str:
     for cut in [*reversed([at for at in cuts if at <= most]), *cuts]:
         last, rest = english.bare(tokens[cut - 1]), " ".join(tokens[cut:])
         dangling = last in lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.ADVERBS | lex.PARTICLES | lex.AUXILIARIES
-        if not dangling and last not in ("least", "based") and not limits.points(f"it goes {rest}"):
+        # A cut in the subject of a second clause would leave that clause without its verb.
+        severed = tokens[cut] in lex.PREPOSITIONS and bool(lex.AUXILIARIES & set(_own_words(tokens[cut:])))
+        if (
+            not dangling
+            and not severed
+            and last not in ("least", "based")
+            and not limits.points(f"it goes {rest}")
+        ):
             return " ".join(tokens[:cut]).rstrip(",:;")
     return " ".join(tokens)
+
+
+def _own_words(tokens: list[str]) -> Iterator[str]:
+    """Those before any other clause starts."""
+    return takewhile(lambda word: word not in lex.RELATIVES | lex.SUBORDINATORS | lex.CONJUNCTIONS, tokens)
 
 
 def _applying(scene: Scene) -> Iterator[Draft]:
@@ -146,8 +160,8 @@ def _setting(scene: Scene, changed: int = -1, clauses: tuple[str, ...] = ()) -> 
             given, when = [*given, *own[:-1]], own[-1]
         else:
             given += own
-    if len(given) > _MOST_GIVENS:
-        given[_MOST_GIVENS - 1 :] = [" and ".join(given[_MOST_GIVENS - 1 :])]
+    if len(given) > MOST_GIVENS:
+        given[MOST_GIVENS - 1 :] = [" and ".join(given[MOST_GIVENS - 1 :])]
     return tuple(given), when
 
 
@@ -159,7 +173,7 @@ def _distinguishing(scene: Scene, given: tuple[str, ...], when: str) -> str:
     triggered = any(each.opener == "trigger" for each in scene.conditions)
     if triggered or (not given and limits.points(when)):
         return when
-    return " and ".join(given[-2:])
+    return "all the conditions are met" if given[2:] else " and ".join(given)
 
 
 def _kind(scene: Scene, applies: bool, setting: tuple[str, ...]) -> Kind:
@@ -201,6 +215,24 @@ def _shortfall(scene: Scene) -> Iterator[Draft]:
     if scene.shortfall:
         (given, when), (lack, then) = _setting(scene), scene.shortfall
         yield _draft(NEGATIVE, (*given, lack), when, then, lack)
+
+
+def _lapses(scene: Scene) -> Iterator[Draft]:
+    """What is valid for a time is so until then, and not afterwards."""
+    for subject, phrase in scene.duties:
+        term = re.fullmatch(
+            r"(?:be|remain) (valid|active|refundable) for (\d\S* [a-z]+)(?: (?:from|after) (.+))?", phrase
+        )
+        if term and english.singular_word(term[2].partition(" ")[2]) in TIME_UNITS:
+            name, since = english.one_of(subject), f" since {term[3]}" if term[3] else ""
+            for kind, side, state in (
+                (ALTERNATIVE, "just under", "still"),
+                (NEGATIVE, "more than", "no longer"),
+            ):
+                passed = f"{side} {term[2]} {'has' if term[2].startswith('1 ') else 'have'} passed{since}"
+                then = f"{english.definite(name)} {english.to_be(name)} {state} {term[1]}"
+                given = (*_setting(scene)[0], says(name, f"be {term[1]}"))
+                yield Draft(kind, titled(then, passed), given, passed, then)
 
 
 def _passed(limit: Threshold) -> str:

@@ -24,6 +24,7 @@ class Draft(NamedTuple):
     then: str
     question: str = ""  # what has to be answered before the scenario can be trusted
     source: Statement | None = None  # the context rule that it comes from
+    own: bool = True  # it exercises the requirement, and so may count toward covering it
 
     @property
     def clauses(self) -> tuple[str, ...]:

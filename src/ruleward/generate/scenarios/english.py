@@ -107,6 +107,7 @@ def core_length(tokens: list[str]) -> int:
             continue
         verbal = tokens[at][0].islower() and (is_participle(word) or bool(base_of(word, "ing")))
         opens = after in lex.PREPOSITIONS or after in lex.DETERMINERS or is_plural_word(before)
+        opens = opens or tokens[at + 2 : at + 3] == ["than"]
         if word in lex.DETERMINERS or word in lex.PRONOUNS or is_adverb(word) or (verbal and opens):
             return at
         if after == "than" or (
@@ -142,7 +143,10 @@ def is_person(phrase: str) -> bool:
 
 
 def is_system(phrase: str) -> bool:
-    return head(phrase) in lex.SYSTEMS
+    noun, before = head(phrase), core(phrase).rpartition(" ")[0].rpartition(" ")[2]
+    # "A loan application" is something that people send in.
+    applied_for = noun == "application" and before.islower() and before not in lex.SOFTWARE_KINDS
+    return noun in lex.SYSTEMS and not applied_for
 
 
 def is_agent(subject: str, phrase: str) -> bool:
@@ -176,9 +180,15 @@ def undetermined(phrase: str) -> str:
 
 def definite(phrase: str) -> str:
     """Refers back to a thing that a step has brought in: "a book on hold" becomes "the book"."""
-    if first(phrase) in lex.PRONOUNS or phrase[:1].isdigit() or core(phrase) == "access":
+    if first(phrase) in lex.PRONOUNS or phrase[:1].isdigit() or core(phrase) == "access" or are_names(phrase):
         return core(phrase)
     return "the " + undetermined(core(phrase))
+
+
+def are_names(phrase: str) -> bool:
+    """Whether the phrase lists proper names, as "Visa and Mastercard" does."""
+    items = re.split(r",? (?:and|or) |, ", phrase)
+    return len(items) > 1 and all(word[:1].isupper() for item in items for word in item.split())
 
 
 def one_of(phrase: str) -> str:

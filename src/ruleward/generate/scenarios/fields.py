@@ -105,7 +105,8 @@ _NOT_MODIFIERS = (
     | lex.SUBORDINATORS
     | lex.VERBS
     | lex.table(
-        "also only still not valid invalid new same own other optional positive unique non-empty more fewer less be"
+        """also only still not valid invalid correct incorrect wrong new same own other optional positive unique
+        non-empty more fewer less be"""
     )
 )
 
@@ -160,6 +161,7 @@ def _named(text: str) -> Iterable[Field]:
         elif noun == "number" and not carried and _modifies(tokens, at - 1):
             yield Field(f"{before} number", "Text")  # a card number is no quantity
         else:
+            noun = noun.upper() if written[at].startswith(noun.upper()) else noun
             yield Field(f"{before} {noun}" if before and _modifies(tokens, at - 1) else noun, pattern)
 
 

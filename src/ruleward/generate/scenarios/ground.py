@@ -52,7 +52,11 @@ class Ground(NamedTuple):
         if self.scene.guards:
             return self.scene.otherwise
         deed = self.scene.deed
-        return english.says(deed[0], deed[1], negated=True) if deed else "the request is rejected"
+        if deed:
+            return english.says(deed[0], deed[1], negated=True)
+        return (
+            "the request is rejected" if self.asked else self.scene.otherwise or "the work does not go ahead"
+        )
 
     @property
     def done(self) -> str:

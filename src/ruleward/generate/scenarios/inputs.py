@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleward.generate.scenarios import tidy
-from ruleward.generate.scenarios.context import bearing_on, read_context, topic_words
+from ruleward.generate.scenarios.bearing import bearing_on, occasion_words, subject_of, topic_words
+from ruleward.generate.scenarios.context import read_context
 from ruleward.generate.scenarios.draft import Statement
 from ruleward.generate.scenarios.english import capitalised
 from ruleward.generate.scenarios.sentence import obligations
@@ -30,7 +31,6 @@ _WITH_ID = re.compile(r"[\[(]?(?P<id>[A-Za-z][\w./-]{0,60}?)[\])]?(?: ?:| [-â€“â
 LONGEST_INPUT = 4000  # characters
 _MOST_CONTEXT_RULES = 25
 _MOST_RELATED_RULES = 3
-_FRAME = stems("try attempt submit handle ask receive occur")
 
 
 class BadInput(CannotCheck):
@@ -97,7 +97,7 @@ def _with_context(found: Inputs, path: str) -> Inputs:
         raise BadInput(f"{state} {CONTEXT}: {error.cause}", error.fix, path, error.line) from None
     own = found.requirement
     rules = [rule for rule in rules if rule.id != own.id and len(rule.text) <= LONGEST_INPUT]
-    subject = f"{own.text} {found.story.goal}"
+    subject = subject_of(own.text, found.story)
     bearing = bearing_on(subject, rules)
     closest = set(
         sorted(bearing, key=lambda r: -len(topic_words(r.text) & stems(subject)))[:_MOST_CONTEXT_RULES]
@@ -185,4 +185,4 @@ def _related(rule: Rule, text: str, others: Sequence[Rule]) -> list[Statement]:
 def _occasion(text: str) -> set[str]:
     """The words of the action that sets a rule off."""
     scenes = stage(obligations(text), Story())
-    return topic_words(scenes[0].when) - _FRAME if scenes else set()
+    return occasion_words(scenes[0].when) if scenes else set()

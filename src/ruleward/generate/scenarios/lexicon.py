@@ -161,6 +161,7 @@ PEOPLE = table(
     taxpayer teacher technician teller tenant tester therapist they trader trainer traveler traveller tutor
     underwriter user vendor vet veterinarian viewer visitor volunteer waiter we witness worker you"""
 )
+SOFTWARE_KINDS = table("the this our web mobile desktop client server software backend frontend host")
 SYSTEMS = table(
     """api app application backend component engine frontend gateway interface module platform portal server
     service site software solution system tool ui website"""

@@ -18,10 +18,13 @@ _COMPARING_VERBS = lex.table("exceed reach equal meet fall drop go rise")
 _ATTACHED = lex.table(
     "over above under below beyond exceeding greater higher larger bigger lower smaller heavier longer shorter"
 )
+# After a quantity, these make it a time or a place and no size: "60 days in advance".
+_RELATIVE = ("before", "after", "prior", "in", "ahead", "later", "early", "late")
 _MOST_LIMITS = 6  # in one clause
 _DIMENSIONS = {"older": " old", "younger": " old", "longer": " long", "shorter": " long"}
 _NAMED_LIMIT = re.compile(
-    r"\b(?P<lead>exceeds?|(?:is|are) (?:(?:more|greater|higher|less|lower) than|above|below|over|under"
+    r"\b(?P<lead>exceeds?|(?:falls|drops) below|rises above"
+    r"|(?:is|are) (?:(?:more|greater|higher|less|lower) than|above|below|over|under"
     r"|at least|at most)) (?=(?:the|its|their) )"
 )
 
@@ -121,6 +124,10 @@ def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
     lead = [english.bare(word) for word in limit.text.split()]
     previous = english.bare(before.rstrip().rpartition(" ")[2])
     dimension = next((_DIMENSIONS[word] for word in lead if word in _DIMENSIONS), "")
+    if previous in ("over", "under"):  # "carry over just over 5 days"
+        qualifier = qualifier.replace("just over", "slightly more than").replace(
+            "just under", "slightly less than"
+        )
     value = f"{qualifier} {amount}{dimension if limit.unit and previous in lex.BE | {'be'} else ''}"
     if not amount or lead[0] in (
         "not",
@@ -144,7 +151,7 @@ def _moved(clause: str, limit: Threshold, qualifier: str, amount: str) -> str:
         value = f"{'in' if lead[0] == 'in' else 'after'} {value}"
     elif previous in lex.DETERMINERS:
         return ""
-    elif _follows_noun(before, previous) and english.first(after.strip()) not in ("before", "after", "prior"):
+    elif _follows_noun(before, previous) and english.first(after.strip()) not in _RELATIVE:
         attached = lead[0] in _ATTACHED or _is_bare_range(lead, limit)
         value = f"aged {value}" if dimension == " old" else f"of {value}" if attached else value
     return before + value + re.sub(r"^,? \(?inclusive\)?", "", after)

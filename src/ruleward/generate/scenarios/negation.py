@@ -1,5 +1,6 @@
 """The opposite of a clause."""
 
+import re
 from itertools import pairwise
 
 from ruleward.generate.scenarios import english
@@ -17,6 +18,8 @@ def negation(clause: str) -> str:
         return f"not {clause}"
     if parts and tokens[0] == "any" and "not" not in tokens:
         return f"no {english.undetermined(clause)}"
+    if parts and (alone := re.fullmatch(r"(contains?|includes?|consists? of) only (.+)", parts.predicate)):
+        return f"{parts.subject} {alone[1]} something other than {alone[2]}"
     compound = any(
         one in lex.CONJUNCTIONS
         and (two in lex.AUXILIARIES | {"not"} or english.base_of(two, "s") or two in lex.VERBS)

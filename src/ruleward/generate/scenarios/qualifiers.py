@@ -9,6 +9,7 @@ from ruleward.generate.scenarios.english import definite, one_of, says, words
 from ruleward.readers.common.quantities import find_thresholds
 
 _ATTACHING = ("for", "from", "to", "on", "of", "by", "against", "with")
+_TIMING = ("before", "after", "within", "outside", "during")
 _LONGEST = 60  # words
 
 
@@ -49,7 +50,7 @@ def take_bounded(phrase: str) -> tuple[list[Condition], str]:
         return _take_state(phrase)
     before, _, after = phrase.partition(found[0].text)
     tokens = words(before)
-    starts = [at + 1 for at, word in enumerate(tokens[:-2]) if word in _ATTACHING] or [1]
+    starts = [at + 1 for at, word in enumerate(tokens[:-1]) if word in _ATTACHING] or [1]
     thing = " ".join(tokens[starts[-1] :])
     generic = english.is_plural(thing) or english.first(thing) in ("any", "every", "each")
     ends = english.first(after.strip()) in ("", "for", "as", "to", "with")
@@ -81,9 +82,13 @@ def _said_of_it(opener: str, tail: str) -> str:
         return f"{english.base_of(opener, 'ing')} {tail}"
     if opener in ("with", "of") and limits.starts_with_limit(tail):
         return f"{'have' if opener == 'with' else 'be'} {tail}"
+    if opener == "with" and english.first(english.undetermined(tail)) in lex.STATES:
+        return f"have {tail}"
     if opener == "without" and english.first(tail) in lex.ARTICLES and english.core(tail) == tail:
         return f"have no {english.undetermined(tail)}"
     whole = f"{opener} {tail}"
+    if english.base_of(opener, "ed") and (limits.starts_with_limit(tail) or english.first(tail) in _TIMING):
+        return f"be {whole}"
     if re.match(
         r"(?:(?:greater|higher|larger|lower|less|smaller) than|above|below) (?:the|its|their) ", whole
     ):

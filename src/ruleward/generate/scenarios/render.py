@@ -60,7 +60,10 @@ def tag_of(rule_id: str) -> str:
 
 
 def tags(criteria: Criteria, draft: Draft) -> list[str]:
-    ids = [criteria.requirement.id, draft.source.id if draft.source else ""]
+    ids = [
+        criteria.requirement.id if draft.own else "",
+        (draft.source.id or "context") if draft.source else "",
+    ]
     marks = [_KIND_TAGS[draft.kind], "pending", "needs-confirmation" if draft.question else ""]
     return [f"@{tag_of(name)}" for name in (*ids, *marks) if name]
 

@@ -42,7 +42,9 @@ def response(rule: Obligation, story: Story) -> Scene:
     qualifiers, phrases = bounded + qualifiers, (phrase, *phrases[1:])
     conditions = [*qualifiers, *rule.conditions]
     trigger = next((each for each in rule.conditions if each.is_event), None)
-    if not trigger and not story.step:
+    # What "is approved if" some things are so is approved when it is looked at, and not when one becomes so.
+    judged = not agent and not qualifiers and len(conditions) > 1 and bool(_deed(subject, phrase))
+    if not trigger and not story.step and not judged:
         trigger = next((each for each in rule.conditions if each.opener in ("when", "if")), None)
     if trigger:
         conditions[conditions.index(trigger)] = trigger._replace(opener="trigger")
@@ -51,6 +53,7 @@ def response(rule: Obligation, story: Story) -> Scene:
         if trigger
         else _own_event(subject) or _ahead_of(subject, phrases[-1]) or story.step
     )
+    when = when or (f"the system handles {definite(one_of(subject))}" if judged else "")
     parts = english.split_clause(when)
     shows = verb_and_rest(phrase)[0] in lex.SHOWING
     if (
@@ -128,6 +131,8 @@ def _shortfall(subject: str, phrase: str, agent: bool) -> tuple[str, ...]:
     refused = says(name, "go ahead", negated=True)
     if _sign_off(phrase) and not agent:
         return says(name, phrase, negated=True), refused
+    if verb == "be" and english.first(rest) in ("required", "mandatory") and not agent:
+        return says(name, "be missing"), "the request does not go ahead"
     needed = english.core(rest)
     whole = needed and not rest[len(needed) :].startswith((",", " of ")) and " or " not in needed
     if (
@@ -136,6 +141,7 @@ def _shortfall(subject: str, phrase: str, agent: bool) -> tuple[str, ...]:
         and english.first(needed) not in lex.PREPOSITIONS | lex.RELATIVES
     ):
         counted = english.first(needed) in ("a", "an")
+        needed = rest if rest[len(needed) :].startswith((" by ", " from ")) and not counted else needed
         return negation(f"there is {needed}") if counted else says(needed, "be missing"), refused
     return ()
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ruleward.generate.scenarios import english, tidy
+from ruleward.generate.scenarios import english, limits, tidy
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.conditions import Condition, take_leading, take_trailing
 from ruleward.generate.scenarios.english import bare, from_gerund, words
+from ruleward.generate.scenarios.paraphrase import as_exception, plainer
 from ruleward.readers.common.quantities import find_amounts
 
 Force = Literal["must", "must not", "may"]
@@ -30,17 +31,9 @@ _LET = re.compile(r"let (?P<who>(?:\S+ ){0,2}?\S+) (?P<what>.+)")
 _BAN = re.compile(r"(?:prevent|prohibit|stop|block|bar|restrict) (?P<who>.{1,120}?) from (?P<what>.+)")
 _DEMAND = re.compile(r"(?:require|force) (?P<who>.{1,120}?) to (?P<what>.+)")
 _ENSURE = re.compile(r"(?:ensure|guarantee|enforce|require|validate|make sure) (?:that )?(?P<what>.+)")
-_CHECK_FIRST = re.compile(
-    r"(?P<who>the \w+ (?:must|shall)) (?:verify|check|confirm|ensure|validate) that (?P<what>.+?) before (?P<then>.+)"
-)
 _OFFERED = re.compile(r"be (?:only (?:available|possible)|(?:available|possible) only) (?P<what>.+)")
 _CAP = re.compile(r"be (?:limited to|capped at|restricted to) (?:a maximum of )?(?P<what>.+)")
 _LIMIT = re.compile(r"(?:limit|cap|restrict) (?P<who>.{1,80}?) (?:to|at) (?:a maximum of )?(?P<what>.+)")
-_BOUND = re.compile(
-    r"(?:the )?(?:(?P<side>max|min)(?:imum)? (?:allowed )?(?P<name>[a-z -]{1,60}?)|(?P<capped>[a-z -]{1,60}?) limit)"
-    r"(?P<scope> (?:per|for|of) [a-z -]{1,40}?)?(?: is| must be| shall be|:| of) (?P<what>[$€£]?\d.*)",
-    re.I,
-)
 # After "and", these start a second verb phrase far more often than they end a list of nouns.
 _USUALLY_VERBS = lex.table(
     """alert block charge clear close display flag grant issue lock log mark move offer process prompt raise
@@ -75,7 +68,7 @@ def _consequence(text: str, rule: Obligation) -> str:
 
 
 def _read(sentence: str, earlier: str) -> list[Obligation]:
-    leading, main = take_leading(_as_limit(_as_condition(sentence)))
+    leading, main = take_leading(plainer(sentence))
     named = english.split_clause(leading[0].clauses[0]) if leading else None
     found: list[Obligation] = []
     for clause in _clauses(main):
@@ -84,7 +77,7 @@ def _read(sentence: str, earlier: str) -> list[Obligation]:
             return []
         meant = _referent(parts.subject, named.subject if named else earlier)
         subject, force, phrase = _unwrapped(*_with_force(meant, parts.predicate))
-        trailing, phrase = take_trailing(phrase)
+        trailing, phrase = take_trailing(as_exception(phrase) if force == "must not" else phrase)
         if trailing and phrase.startswith("only ") and trailing[0].opener in ("if", "when"):
             phrase, trailing = phrase[5:], [each._replace(opener="only if") for each in trailing]
         if not _is_predicate(phrase) or len(leading + trailing) > _MOST_CONDITIONS:
@@ -129,23 +122,6 @@ def _resolved(condition: Condition, about: str) -> Condition:
             clause = f"{name} {predicate}"
         clauses.append(clause)
     return condition._replace(clauses=tuple(clauses))
-
-
-def _as_condition(sentence: str) -> str:
-    """To verify something before doing a thing is to do the thing only if it is so."""
-    found = _CHECK_FIRST.fullmatch(sentence)
-    action = from_gerund(found["then"]) if found else ""
-    return f"{found['who']} {action} only if {found['what']}" if found and " " in action else sentence
-
-
-def _as_limit(sentence: str) -> str:
-    """ "The maximum amount is 500 EUR" is a rule about the amount."""
-    bound = _BOUND.fullmatch(sentence)
-    if not bound or english.split_clause(bound["name"] or bound["capped"]):
-        return sentence
-    name = bound["name"] or f"{bound['capped']} total"
-    verb = "be at least" if (bound["side"] or "").lower() == "min" else "not exceed"
-    return f"the {name}{bound['scope'] or ''} must {verb} {bound['what']}"
 
 
 def _clauses(text: str) -> Iterator[str]:
@@ -296,10 +272,20 @@ def _phrases(phrase: str, force: Force) -> Iterator[str]:
             break
         skip = (lower[at] in joints) + (lower[at + 1] == "then")
         listed = tokens[at - 1].endswith(",") and any(joint in lower[at:] for joint in joints)
-        if (lower[at] in joints or listed) and _starts_phrase(tokens[start:at], tokens[at + skip :]):
+        if lower[at] == "and" == joints[0] and _is_second_demand(tokens[start:at], tokens[at + 1 :]):
+            yield _in_base_form(tokens[start:at])
+            tokens[at], lower[at], start = "be", "be", at
+        elif (lower[at] in joints or listed) and _starts_phrase(tokens[start:at], tokens[at + skip :]):
             yield _in_base_form(tokens[start:at])
             start = at + skip
     yield _in_base_form(tokens[start:])
+
+
+def _is_second_demand(left: list[str], right: list[str]) -> bool:
+    """ "Be PDF or JPEG and at most 10 MB" demands two things; "be over 0 and under 100" is one range."""
+    return (
+        left[:1] == ["be"] and not find_amounts(" ".join(left)) and limits.starts_with_limit(" ".join(right))
+    )
 
 
 def _in_base_form(tokens: list[str]) -> str:

@@ -160,7 +160,7 @@ def _changing(on: Ground) -> Iterator[Draft]:
     once = "the earlier outcome stands and is not duplicated"
     yield on.probe(ALTERNATIVE, repeated, once, f"What happens when {when} and {repeated}?", title)
     subject, phrase = on.scene.deed or ("", "")
-    unable = says(subject, f"be unable to {phrase}") if english.is_system(subject) else ""
+    unable = f"{subject} cannot {phrase}" if english.is_system(subject) else ""
     unable = unable or f"the system fails while it handles the {noun}"
     yield on.probe(
         NEGATIVE, unable, "no partial result remains", f"What happens, and who is told, when {unable}?"

@@ -68,7 +68,7 @@ def read_story(text: str) -> Story | None:
         f"As{found[0][2 : found.start('rest') - found.start()]}{found['rest']}".rstrip('" '),
         role,
         _in_third_person(goal),
-        _benefit(english.definite(role), reason),
+        _benefit(english.definite(role), _with_object(reason, goal)),
     )
 
 
@@ -83,6 +83,16 @@ def _goal_and_reason(text: str) -> tuple[str, str]:
         if tokens[at] == "to" and certain and tokens[0] == "to":
             return " ".join(tokens[:at]).rstrip(","), " ".join(tokens[at + 1 :])
     return text, ""
+
+
+def _with_object(reason: str, goal: str) -> str:
+    """A step that says "share them" has to say what."""
+    rest = english.verb_and_rest(goal.removeprefix("to "))[1]
+    thing = english.core(rest.partition(" ")[2] if english.first(rest) in lex.PARTICLES else rest)
+    if not goal.startswith("to ") or english.first(thing) in lex.PREPOSITIONS | {""}:
+        return reason
+    pronoun = "them" if english.is_plural(thing) else "it"
+    return re.sub(rf"(?<= ){pronoun}(?= |$)", lambda _: english.definite(thing), reason, count=1)
 
 
 def _benefit(role: str, reason: str) -> str:
