@@ -6,8 +6,9 @@ from typing import NamedTuple
 from ruleward.model.errors import CannotCheck
 from ruleward.model.lock import LOCK_NAME
 from ruleward.repo import snapshots
-from ruleward.repo.config import CONFIG_NAME, VIBEFLOW_INPUTS
+from ruleward.repo.config import VIBEFLOW_INPUTS
 from ruleward.repo.git import Git, find_repository
+from ruleward.repo.roots import CONFIG_NAMES, config_top, is_within
 from ruleward.repo.snapshots import Delta
 
 
@@ -44,13 +45,13 @@ def locate(request: Request) -> Target:
     folder = os.path.realpath(request.folder)
     paths = [os.path.realpath(os.path.join(folder, path)) for path in request.paths]
     git = find_repository(folder)
-    root = git.root if git else _plain_root(folder)
-    if not all(_inside(path, root) for path in paths):
+    root = git.root if git else config_top(folder) or folder
+    if not all(is_within(path, root) for path in paths):
         folder = os.path.commonpath(
             [path if os.path.isdir(path) else os.path.dirname(path) for path in paths]
         )
         git = find_repository(folder)
-        root = git.root if git else _plain_root(folder)
+        root = git.root if git else config_top(folder) or folder
     relative = tuple(_relative(path, root) for path in paths)
     prefix = "" if paths or folder == root else _relative(folder, root) + "/"
     if git:
@@ -60,7 +61,7 @@ def locate(request: Request) -> Target:
         raise CannotCheck("this is not a git repository, so there is no change to judge", fix, folder)
     if request.only_rules and paths:
         inputs = {
-            name: snapshots.disk_entry(root, name) for name in (CONFIG_NAME, LOCK_NAME, *VIBEFLOW_INPUTS)
+            name: snapshots.disk_entry(root, name) for name in (*CONFIG_NAMES, LOCK_NAME, *VIBEFLOW_INPUTS)
         }
         return Target(Git(root), "", inputs | _named_files(root, relative, folders=True), prefix, relative)
     return Target(Git(root), "", snapshots.of_folder(root) | _named_files(root, relative), prefix, relative)
@@ -92,20 +93,6 @@ def _named_files(root: str, paths: tuple[str, ...], folders: bool = False) -> De
         elif folders and os.path.isdir(os.path.join(root, path)):
             delta |= snapshots.of_folder(root, path)
     return delta
-
-
-def _plain_root(folder: str) -> str:
-    """Outside git, a project ends at the nearest config file."""
-    above = folder
-    while not os.path.isfile(os.path.join(above, CONFIG_NAME)):
-        if os.path.dirname(above) == above:
-            return folder
-        above = os.path.dirname(above)
-    return above
-
-
-def _inside(path: str, root: str) -> bool:
-    return path == root or path.startswith(os.path.join(root, ""))
 
 
 def _relative(path: str, root: str) -> str:

@@ -21,6 +21,7 @@ from ruleward.repo.files import read_file
 from ruleward.repo.lock import read_lock
 from ruleward.repo.on_disk import Home, find_files, home_of, shown
 from ruleward.repo.paths import folder_of, matches
+from ruleward.repo.roots import git_top
 
 
 class Library(NamedTuple):
@@ -99,7 +100,7 @@ def _library(home: Home, around: Sequence[str], copybook_dirs: Sequence[str]) ->
 
 def _around(home: Home, start: str, whole: bool) -> list[str]:
     """The whole project. Without one: what was named, and the copybook folders in it and beside it."""
-    if home.settings.path or os.path.lexists(os.path.join(home.root, ".git")):
+    if home.settings.path or git_top(home.root):
         return [home.root, *([start] if whole else _entries(start, os.path.isfile))]
     near = _entries(start, os.path.isdir) + _entries(os.path.dirname(start), os.path.isdir)
     books = [folder for folder in near if is_copybook_folder(os.path.basename(folder))]

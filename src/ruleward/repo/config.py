@@ -8,8 +8,9 @@ from ruleward.model.settings import Layout, Settings
 from ruleward.model.source import Source
 from ruleward.repo.facts import Facts, Reader, Refused
 from ruleward.repo.paths import folder_of, is_vendored, matches
+from ruleward.repo.roots import CONFIG_NAMES
 
-CONFIG_NAME = "ruleward.yaml"
+CONFIG_NAME = CONFIG_NAMES[0]
 HINTS_FILE = ".vibeflow/artifacts/priority-hints.json"
 VIBEFLOW_FILE = "vibeflow.config.json"
 QUALITY_FILE = ".vibeflow/reports/prd-quality-report.md"
@@ -18,8 +19,7 @@ VIBEFLOW_INPUTS = (VIBEFLOW_FILE, HINTS_FILE, QUALITY_FILE, SCENARIO_FILE)
 
 _CONFIG = Reader("repo.config_schema:read_config", Settings)
 _READERS = {
-    CONFIG_NAME: _CONFIG,
-    "ruleward.yml": _CONFIG,
+    **dict.fromkeys(CONFIG_NAMES, _CONFIG),
     VIBEFLOW_FILE: Reader("repo.config_schema:read_vibeflow", Settings),
     HINTS_FILE: Reader("repo.config_schema:read_hints", Settings),
 }

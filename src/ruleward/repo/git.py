@@ -5,6 +5,7 @@ import subprocess
 from typing import NamedTuple
 
 from ruleward.model.errors import CannotCheck
+from ruleward.repo.roots import git_top
 
 _EMPTY_TREES = {
     "sha1": "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
@@ -83,7 +84,7 @@ def find_repository(folder: str) -> Git | None:
     folder = os.path.realpath(folder)
     if not os.path.isdir(folder):
         raise CannotCheck("there is no such folder", "Check the path.", folder)
-    top = _marked_folder(folder)
+    top = git_top(folder)
     if top is None and "GIT_DIR" not in os.environ:
         return None
     # Git gives the hooks of a linked work tree an absolute GIT_DIR, and then takes any folder for the top.
@@ -115,13 +116,3 @@ def failure(command: str, stderr: bytes, folder: str) -> CannotCheck:
     said = " ".join(stderr.decode(errors="replace").split())[:400] or "it gave no reason"
     fix = "Do as git says; `git status` and `git fsck` show what is wrong with the repository."
     return CannotCheck(f"`git {command}` failed: {said}", fix, folder)
-
-
-def _marked_folder(folder: str) -> str | None:
-    ceilings = os.environ.get("GIT_CEILING_DIRECTORIES", "").split(os.pathsep)
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        parent = os.path.dirname(folder)
-        if parent == folder or parent in ceilings:
-            return None
-        folder = parent
-    return folder

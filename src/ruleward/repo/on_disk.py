@@ -1,7 +1,7 @@
 """Files under paths from the command line, in or outside git, for commands that need no snapshot."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleward.model.errors import CannotCheck, Unreadable
@@ -9,9 +9,8 @@ from ruleward.model.settings import Settings
 from ruleward.repo.files import read_file
 from ruleward.repo.git import Git
 from ruleward.repo.paths import is_vendored, matches
+from ruleward.repo.roots import config_top, configs_in, git_top, is_within, upward
 from ruleward.repo.snapshots import of_folder
-
-_CONFIG_NAMES = ("ruleward.yml", "ruleward.yaml")
 
 
 class Home(NamedTuple):
@@ -25,7 +24,7 @@ class Home(NamedTuple):
 
     def holds(self, path: str) -> bool:
         """False if a symbolic link leads out."""
-        return _is_within(os.path.realpath(path), os.path.realpath(self.root))
+        return is_within(os.path.realpath(path), os.path.realpath(self.root))
 
     def locate(self, relative: str) -> str:
         """Where to open a file that the project names."""
@@ -38,16 +37,19 @@ class Home(NamedTuple):
 
 
 def home_of(folder: str) -> Home:
-    """Outside git, a project starts at its config, or else just above where the command was pointed from."""
-    top = _git_root(folder)
-    folders = [above for above in _upward(folder) if top is None or _is_within(above, top)]
-    candidates = (os.path.join(above, name) for above in reversed(folders) for name in _CONFIG_NAMES)
-    configs = list(filter(os.path.isfile, candidates))
-    root = top or os.path.dirname(configs[0] if configs else os.path.commonpath([folder, os.getcwd()]))
+    """With neither git nor a config, a project starts just above where the command was pointed from."""
+    root = git_top(folder) or config_top(folder) or os.path.dirname(os.path.commonpath([folder, os.getcwd()]))
     home = Home(root, Settings())
-    for config in configs:  # The innermost holds, unless one above it excludes it.
-        if not matches(home.relative(config), home.settings.exclude):
-            home = Home(root, _settings(home, home.relative(config)))
+    # The innermost config holds, unless one above it excludes it.
+    for above in reversed([above for above in upward(folder) if is_within(above, root)]):
+        configs = [home.relative(path) for path in configs_in(above)]
+        configs = [
+            path for path in configs if not (is_vendored(path) or matches(path, home.settings.exclude))
+        ]
+        if len(configs) > 1:
+            raise CannotCheck(f"{configs[0]} configures the same folder", "Keep one of the two.", configs[1])
+        if configs:
+            home = Home(root, _settings(home, configs[0]))
     return home
 
 
@@ -66,16 +68,12 @@ def find_files(paths: Sequence[str], ending: str) -> list[str]:
 
 def shown(path: str) -> str:
     """From the working folder, if the path is below it."""
-    return os.path.relpath(path).replace(os.sep, "/") if _is_within(path, os.getcwd()) else path
-
-
-def _is_within(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+    return os.path.relpath(path).replace(os.sep, "/") if is_within(path, os.getcwd()) else path
 
 
 def _below(folder: str, ending: str) -> list[str]:
     names = []
-    if _git_root(folder):
+    if git_top(folder):
         code, out, _ = Git(folder).attempt("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         names = (
             [] if code else [name for name in os.fsdecode(out).split("\0") if name.lower().endswith(ending)]
@@ -93,13 +91,3 @@ def _settings(home: Home, config: str) -> Settings:
         return read_config(read_file(home.locate(config)), config)
     except Unreadable as error:
         raise error.at(home.locate(config)) from None
-
-
-def _git_root(folder: str) -> str | None:
-    return next((above for above in _upward(folder) if os.path.lexists(os.path.join(above, ".git"))), None)
-
-
-def _upward(folder: str) -> Iterator[str]:
-    yield folder
-    while folder != (folder := os.path.dirname(folder)):
-        yield folder
