@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from ruleward.repo import cache
+from ruleward.repo import cache, parallel
 from tests.gate.samples import PRD
 
 HEAVY = {
@@ -132,7 +132,7 @@ main(sys.argv[3:])
 """
 
 
-@pytest.mark.parametrize("function, call", [("_seal", 2), ("save_facts", 1), ("prune", 1), ("fsync", 1)])
+@pytest.mark.parametrize("function, call", [("_present", 3), ("save_facts", 1), ("prune", 1), ("fsync", 1)])
 def test_a_run_killed_while_writing_leaves_everything_whole(library, function, call):
     library.check()
     lock = library.commit({"docs/prd.md": ("3 days", "4 days")}).read("ruleward.lock")
@@ -166,3 +166,20 @@ def test_on_a_full_disk_the_verdict_is_right_and_the_lock_is_whole(library):
     failed = run("sync")
     assert failed.returncode == 2 and "ruleward.lock: cannot write it" in failed.stderr
     assert library.read("ruleward.lock") == lock and library.git("status", "--porcelain") == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks only on Linux")
+def test_judging_on_all_cores_gives_the_same_result(repo, monkeypatch):
+    rules = "".join(
+        f"- **WD-{n}** (P0) The desk MUST reject form {n} above {n} pages.\n" for n in range(1, 13)
+    )
+    expected = repo.commit({"prd.md": rules} | many_tests(3)).check("--no-cache").out
+    monkeypatch.setattr("ruleward.catalog.engine._MANY", 2)
+    monkeypatch.setattr(parallel, "_WORTH_A_FORK", 2)
+    monkeypatch.setattr(parallel, "cores", lambda: 3)
+    monkeypatch.setattr("threading.active_count", lambda: 1)  # the test runner has threads of its own
+    assert repo.check().out == repo.check().out == expected
+    assert len(set(parallel.forked_map(lambda _: os.getpid(), range(9)))) == 3
+    parent = os.getpid()
+    dying = parallel.forked_map(lambda n: n if os.getpid() == parent else os._exit(1), range(9))
+    assert list(dying) == list(range(9))

@@ -4,8 +4,9 @@ A stage is a pure function from a key to rows. Each run records the keys that it
 when the rows under one of them change. An uncached run is the same process, started from nothing.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 from ruleward.catalog.tables import PROBLEMS, report
@@ -30,11 +31,13 @@ class Stage(NamedTuple):
     phase: Phase
     ahead: str = ""  # names `(view, key) -> Iterable[Job]`: what it will read, to parse on all cores
     early: bool = False  # `ahead` needs nothing from other stages, so the parsing can start before they run
+    rows_only: bool = False  # it reads no file's facts, so a cold run can share it among the cores
     needs: str = ""  # a table without whose rows it yields nothing, and so need not run or be imported
 
 
 Place = tuple[str, str]  # a table's name and a key
 
+_MANY = 500  # keys
 _INPUT = "--"  # in place of a stage's number, as the owner of rows that no stage made
 _WROTE = Table("(wrote)", tuple[str, str])  # by owner: where its rows are, its look-ups included
 _AWAKE = Table("(awake)", str)  # under "": the stages whose need has been met
@@ -72,11 +75,22 @@ class Engine:
             if stage.ahead and number not in started:
                 self._read_ahead([number])
             present = self._present(number)
-            function = load(stage.function) if present else None
-            for key in sorted(self._due[number]):
-                rows, reads = self._call(function, key) if function and key in present else ([], set())
-                reads.difference_update([(table, key) for table in stage.over])  # these need no record
-                self._replace(f"{number:02}{key}", rows, sorted(reads))
+            for key in sorted(self._due[number] - present):
+                self._replace(f"{number:02}{key}", (), ())
+            keys = sorted(present)
+            for key, (rows, reads) in zip(keys, self._call_each(stage, keys), strict=True):
+                self._replace(f"{number:02}{key}", rows, reads)
+
+    def _call_each(self, stage: Stage, keys: Sequence[str]) -> Iterator[tuple[list[Row], list[Place]]]:
+        if not keys:
+            return iter(())
+        call = partial(self._call, load(stage.function), stage.over)
+        if not stage.rows_only or self._view.parent or len(keys) < _MANY:
+            return map(call, keys)
+        from ruleward.repo.parallel import forked_map
+
+        self._view.facts.finish()
+        return forked_map(call, keys)
 
     def _is_awake(self, number: int, stage: Stage) -> bool:
         """A stage sleeps until the table that it needs first has a row, and then catches up."""
@@ -105,7 +119,9 @@ class Engine:
         self._view.facts.read_ahead(job for some in jobs.values() for job in some)
         return {number for number, some in jobs.items() if some}
 
-    def _call(self, function: Callable[[View, str], Iterable[Row]], key: str) -> tuple[list[Row], set[Place]]:
+    def _call(
+        self, function: Callable[[View, str], Iterable[Row]], over: Sequence[str], key: str
+    ) -> tuple[list[Row], list[Place]]:
         rows: list[Row] = []
         reads = self._view.reads = set()
         try:
@@ -117,7 +133,8 @@ class Engine:
             rows.append(PROBLEMS.row("", Problem(*error.args)))
         finally:
             self._view.reads = None
-        return rows, reads
+        reads.difference_update([(table, key) for table in over])  # a change to these makes it due anyway
+        return rows, sorted(reads)
 
     def _replace(self, owner: str, rows: Sequence[Row], reads: Sequence[Place]) -> None:
         view = self._view

@@ -56,11 +56,13 @@ def in_text(text: str, wordy: Collection[str], strict: bool = False) -> Iterator
 
 def in_name(name: str, wordy: Collection[str]) -> Iterator[Token]:
     """In an identifier nothing marks where an id starts or ends, so every likely stretch is offered."""
+    if not any(wordy) and not _has_digit(name):
+        return
     parts = list(_NAME_PARTS.finditer(name[: 4 * _LONGEST]))
     words = [part[0].upper() for part in parts]
     for first, word in enumerate(words):
         numbered = any(map(str.isdigit, words[first + 1 : first + 1 + _NAME_REACH]))
-        if word.isdigit() or word == "TEST" or not (numbered or word in wordy):
+        if not (numbered or word in wordy) or word.isdigit() or word == "TEST":
             continue
         ends = [
             last

@@ -26,7 +26,7 @@ class Table(NamedTuple, Generic[T]):
     def row(self, key: str, value: T) -> "Row":
         return self, key, value
 
-    def load(self, stored: bytes) -> tuple[T, ...]:
+    def load(self, stored: str) -> tuple[T, ...]:
         return decode_rows(stored, self.shape)
 
 

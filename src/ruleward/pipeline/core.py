@@ -63,8 +63,7 @@ STAGES = (
         "catalog.test_files:link_test_file", ("test",), Phase.LINK, "catalog.test_files:test_jobs", early=True
     ),
     Stage("catalog.links:link_scenarios", ("scenario-set",), Phase.LINK),
-    Stage("checks.coverage:check_family", ("rule", "citation", "scenario"), Phase.CHECK),
-    Stage("checks.conflicting_rules:sort_into_buckets", ("rule",), Phase.CHECK),
+    Stage("checks.coverage:check_family", ("rule", "citation", "scenario"), Phase.CHECK, rows_only=True),
     Stage("checks.conflicting_rules:check_bucket", ("bucket",), Phase.CHECK),
     Stage("checks.citations:check_strays", ("stray",), Phase.CHECK),
     Stage("checks.citations:check_unread_ids", ("citing-unread",), Phase.CHECK),

@@ -13,13 +13,13 @@ from typing import Any
 from ruleward.repo.version import code_version
 
 StoredRow = tuple[str, str, str, str | None]  # table, key, owner, and JSON or None to delete
-StoredFact = tuple[bytes, str, str]  # key, oid, JSON
+StoredFact = tuple[str, str, str]  # key, oid, JSON
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
-CREATE TABLE IF NOT EXISTS rows (tbl, key, owner, value, PRIMARY KEY (tbl, key, owner)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, key UNIQUE, oid, value);
+CREATE TABLE IF NOT EXISTS rows (tbl, key, owner, value, crc, PRIMARY KEY (tbl, key, owner)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS facts (id INTEGER PRIMARY KEY, key UNIQUE, oid, value, crc);
 CREATE TABLE IF NOT EXISTS meta (name PRIMARY KEY, value) WITHOUT ROWID;
 PRAGMA user_version = 1;
 """
@@ -53,43 +53,49 @@ class Cache:
             raise
         self.tree = str(self._meta.get("tree", ""))
 
-    def cell(self, table: str, key: str) -> list[tuple[str, bytes]]:
-        query = "SELECT owner, value FROM rows WHERE tbl = ? AND key = ?"
-        rows = self._select(query, table, name := _blob(key))
-        return [(_text(owner), _unseal(value, table, name, owner)) for owner, value in rows]
+    def cell(self, table: str, key: str) -> list[tuple[str, str]]:
+        rows = self._select(
+            "SELECT owner, value, crc FROM rows WHERE tbl = ? AND key = ?", table, _stored(key)
+        )
+        return [(by := _text(owner), _checked(value, crc, table + key + by)) for owner, value, crc in rows]
 
-    def table(self, table: str) -> list[tuple[str, str, bytes]]:
-        rows = self._select("SELECT key, owner, value FROM rows WHERE tbl = ?", table)
-        return [(_text(key), _text(owner), _unseal(value, table, key, owner)) for key, owner, value in rows]
+    def table(self, table: str) -> list[tuple[str, str, str]]:
+        rows = self._select("SELECT key, owner, value, crc FROM rows WHERE tbl = ?", table)
+        return [
+            (name := _text(key), by := _text(owner), _checked(value, crc, table + name + by))
+            for key, owner, value, crc in rows
+        ]
 
     def count(self, table: str, key: str) -> int:
         return int(
-            self._select("SELECT count(*) FROM rows WHERE tbl = ? AND key = ?", table, _blob(key))[0][0]
+            self._select("SELECT count(*) FROM rows WHERE tbl = ? AND key = ?", table, _stored(key))[0][0]
         )
 
-    def row(self, table: str, key: str, owner: str) -> bytes | None:
-        query = "SELECT value FROM rows WHERE tbl = ? AND key = ? AND owner = ?"
-        rows = self._select(query, table, _blob(key), _blob(owner))
-        return _unseal(rows[0][0], table, _blob(key), _blob(owner)) if rows else None
+    def row(self, table: str, key: str, owner: str) -> str | None:
+        query = "SELECT value, crc FROM rows WHERE tbl = ? AND key = ? AND owner = ?"
+        rows = self._select(query, table, _stored(key), _stored(owner))
+        return _checked(rows[0][0], rows[0][1], table + key + owner) if rows else None
 
-    def fact(self, key: bytes) -> bytes | None:
-        rows = self._select("SELECT value FROM facts WHERE key = ?", key)
-        return _unseal(rows[0][0], "", key, b"") if rows else None
+    def fact(self, key: str) -> str | None:
+        rows = self._select("SELECT value, crc FROM facts WHERE key = ?", key)
+        return _checked(rows[0][0], rows[0][1], key) if rows else None
 
     def save_rows(self, tree: str, rows: Iterable[StoredRow], replace: bool) -> None:
         """Moves the known tree on, unless another run wrote first: SQLite then refuses."""
         with self._writing():
             if replace:
                 self._db.execute("DELETE FROM rows")
-            gone: list[tuple[str, bytes, bytes]] = []
-            self._db.executemany("REPLACE INTO rows VALUES (?, ?, ?, ?)", _present(rows, gone))
+            gone: list[tuple[object, ...]] = []
+            self._db.executemany("REPLACE INTO rows VALUES (?, ?, ?, ?, ?)", _present(rows, gone))
             self._db.executemany("DELETE FROM rows WHERE tbl = ? AND key = ? AND owner = ?", gone)
             self._db.execute("REPLACE INTO meta VALUES ('tree', ?)", (tree,))
 
     def save_facts(self, facts: Iterable[StoredFact]) -> None:
         with self._writing():
-            rows = ((key, oid, _seal(value, "", key, b"")) for key, oid, value in facts)
-            self._db.executemany("INSERT OR IGNORE INTO facts (key, oid, value) VALUES (?, ?, ?)", rows)
+            rows = ((key, oid, value, _checksum(key + value)) for key, oid, value in facts)
+            self._db.executemany(
+                "INSERT OR IGNORE INTO facts (key, oid, value, crc) VALUES (?, ?, ?, ?)", rows
+            )
 
     def prune(self, live: Callable[[], set[str]]) -> None:
         """Now and then, drops the older facts of content that is not in `live()`."""
@@ -116,9 +122,9 @@ class Cache:
         """SQLite reads some damage as rows that are simply not there, and a lost blocker would be a pass."""
         try:
             sound = self._db.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
-            for *key, value in self._db.execute("SELECT tbl, key, owner, value FROM rows"):
-                _unseal(value, *key)
-        except (CacheFailure, TypeError, AttributeError, sqlite3.OperationalError):
+            for table, key, owner, value, checksum in self._db.execute("SELECT * FROM rows"):
+                _checked(value, checksum, f"{table}{_text(key)}{_text(owner)}")
+        except (CacheFailure, sqlite3.OperationalError):
             sound = False
         if not sound:
             raise sqlite3.DatabaseError("the cache is damaged")
@@ -170,34 +176,32 @@ def _drop_old_versions(folder: str) -> None:
         discard(path)
 
 
-def _present(rows: Iterable[StoredRow], gone: list[tuple[str, bytes, bytes]]) -> Iterator[tuple[object, ...]]:
+def _present(rows: Iterable[StoredRow], gone: list[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
     for table, key, owner, value in rows:
-        name, by = _blob(key), _blob(owner)
         if value is None:
-            gone.append((table, name, by))
+            gone.append((table, _stored(key), _stored(owner)))
         else:
-            yield table, name, by, _seal(value, table, name, by)
+            yield table, _stored(key), _stored(owner), value, _checksum(f"{table}{key}{owner}{value}")
 
 
-def _seal(value: str, table: str, key: bytes, owner: bytes) -> bytes:
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def _checked(value: object, checksum: object, place: str) -> str:
     """SQLite has no checksums, and a changed byte must never change a verdict."""
-    data = value.encode()
-    return zlib.crc32(data, zlib.crc32(table.encode() + key + owner)).to_bytes(4) + data
-
-
-def _unseal(sealed: object, table: str, key: bytes, owner: bytes) -> bytes:
-    start = zlib.crc32(table.encode() + key + owner)
-    if not isinstance(sealed, bytes) or zlib.crc32(sealed[4:], start).to_bytes(4) != sealed[:4]:
+    if not isinstance(value, str) or _checksum(place + value) != checksum:
         raise CacheFailure
-    return sealed[4:]
+    return value
 
 
-def _blob(text: str) -> bytes:
-    return text.encode("utf-8", "surrogatepass")  # a file name need not be UTF-8
+def _stored(name: str) -> str | bytes:
+    """A file name need not be UTF-8, which SQLite's text must be. Text is much quicker to bind."""
+    return name if name.isascii() else name.encode("utf-8", "surrogatepass")
 
 
-def _text(blob: bytes) -> str:
+def _text(stored: object) -> str:
     try:
-        return blob.decode("utf-8", "surrogatepass")
-    except (AttributeError, UnicodeDecodeError):
+        return stored.decode("utf-8", "surrogatepass") if isinstance(stored, bytes) else str(stored)
+    except UnicodeDecodeError:
         raise CacheFailure from None

@@ -19,8 +19,8 @@ def encode(value: object) -> str:
     return "".join(_ENCODER(value, 0)) if _ENCODER else json.dumps(value)
 
 
-def decode_rows(stored: bytes, shape: Any) -> tuple[Any, ...]:
-    convert, values = _converter(shape), json.loads(stored.decode())
+def decode_rows(stored: str, shape: Any) -> tuple[Any, ...]:
+    convert, values = _converter(shape), json.loads(stored)
     return tuple(map(convert, values) if convert else values)
 
 

@@ -42,10 +42,8 @@ class Job(NamedTuple, Generic[T]):
     includes: tuple[tuple[str, str], ...] | None
 
     @property
-    def key(self) -> bytes:
-        return digest(
-            self.reader.function, self.source.oid, repr((self.args, self.includes)), size=16
-        ).encode()
+    def key(self) -> str:
+        return digest(self.reader.function, self.source.oid, repr((self.args, self.includes)), size=16)
 
 
 class Refused(Unreadable):
@@ -59,10 +57,10 @@ class Refused(Unreadable):
 class Facts:
     def __init__(self, blobs: Blobs, cache: Cache | None) -> None:
         self.blobs, self._cache = blobs, cache
-        self._fresh: dict[bytes, tuple[str, str]] = {}  # the oid and JSON of what this run has read
-        self._recent: dict[bytes, Any] = {}
-        self._awaited: set[bytes] = set()  # being parsed by the workers
-        self._arrivals: list[Generator[bytes, None, None]] = []
+        self._fresh: dict[str, tuple[str, str]] = {}  # the oid and JSON of what this run has read
+        self._recent: dict[str, Any] = {}
+        self._awaited: set[str] = set()  # being parsed by the workers
+        self._arrivals: list[Generator[str, None, None]] = []
 
     def read(self, job: Job[T]) -> T:
         key = job.key
@@ -90,6 +88,11 @@ class Facts:
             self._awaited.update(missing)
             self._arrivals.append(self._parse_in_parallel(missing))
 
+    def finish(self) -> None:
+        """Takes in all that the workers were given, and lets them go."""
+        for _ in chain.from_iterable(self._arrivals):
+            pass
+
     def close(self) -> None:
         for arrivals in self._arrivals:
             arrivals.close()
@@ -98,7 +101,7 @@ class Facts:
     def unsaved(self) -> list[StoredFact]:
         return [(key, oid, text) for key, (oid, text) in self._fresh.items() if oid]
 
-    def _parse_in_parallel(self, jobs: dict[bytes, Job[Any]]) -> Generator[bytes, None, None]:
+    def _parse_in_parallel(self, jobs: dict[str, Job[Any]]) -> Generator[str, None, None]:
         from ruleward.repo.parallel import cores, parallel_map
 
         batches = []
@@ -114,10 +117,10 @@ class Facts:
             self._awaited.remove(key)
             yield key
 
-    def _stored(self, key: bytes) -> str | bytes | None:
+    def _stored(self, key: str) -> str | None:
         return self._fresh[key][1] if key in self._fresh else self._cache.fact(key) if self._cache else None
 
-    def _keep(self, key: bytes, job: Job[Any], text: str) -> str:
+    def _keep(self, key: str, job: Job[Any], text: str) -> str:
         unhashed = any(ON_DISK in oid for oid in _oids(job))
         self._fresh[key] = "" if unhashed else job.source.oid, text
         return text
