@@ -214,3 +214,20 @@ def test_a_command_and_its_values_are_one_rule():
 def test_what_a_bound_party_does_is_a_rule():
     text = "# Caching\n\nThe relay MUST keep a cache.\n\nThe relay stores a reply.\n\nThe idea needs work."
     assert rules(text) == ["The relay MUST keep a cache", "The relay stores a reply"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Fields\n- `code` (optional; must have 4 digits)", "code (optional; must have 4 digits)"),
+        ("## Rules\n- References:\n  - The locker must exist.", "The locker MUST exist"),
+        ("Do not share the code.", "Do not share the code"),
+        ("## Records\n### Firm\n### Contact\n### Opportunity\nIt must have a firm.", "It MUST have a firm"),
+        (
+            "## UC-1: Expiry\n## UC-2: Renewal\n## UC-3: Sweep\n### Main flow\n1. Scheduler opens the door.",
+            "Scheduler opens the door",
+        ),
+    ],
+)
+def test_a_rule_in_a_place_that_looks_like_something_else(text, expected):
+    assert rules("# Lockers\n\n" + text) == [expected]

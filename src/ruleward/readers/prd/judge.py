@@ -241,7 +241,8 @@ def _is_setting(scope: Scope) -> bool:
 def _system_acts(found: Obligation, style: Style) -> bool:
     """A step that the product takes. Where nothing else is a rule, the parties of a protocol count too."""
     subject = found.actor.lower().rpartition(" ")[2]
-    if subject in lexicon.SYSTEM_NAMES or found.normalized.lower().removeprefix("the ").startswith("system "):
+    is_product = subject in lexicon.SYSTEM_NAMES or subject in lexicon.COMPONENTS
+    if is_product or found.normalized.lower().removeprefix("the ").startswith("system "):
         return True
     # "Card declined: the order is kept" and "Timeout → retry" are a case and its outcome.
     outcome = " → " in found.normalized or (": " in found.normalized and found.cue != "command")

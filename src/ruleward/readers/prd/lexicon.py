@@ -98,6 +98,9 @@ ENABLING_VERBS = words("allow let enable permit able allowed require prompt ask 
 SYSTEM_NAMES = words(
     "system application app platform service software server api product backend frontend tool engine"
 )
+COMPONENTS = words(
+    "worker scheduler job adapter controller handler gateway database module bot processor parser daemon"
+)
 PEOPLE = words("user customer actor admin administrator visitor member they he she case")
 DUMMY_SUBJECTS = words("it this that there these those here")
 UNIVERSALS = words("each every all any no only")

@@ -13,7 +13,7 @@ from ruleward.readers.prd.outline import Node, Outline
 from ruleward.readers.prd.passage import Form, Passage
 from ruleward.readers.prd.priorities import as_tag, in_prose
 from ruleward.readers.prd.scope import FIELDS, Scope
-from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, zone_of, zone_of_lead
+from ruleward.readers.prd.sections import Zone, heading_tag, is_topic, names_entity, zone_of, zone_of_lead
 
 _RULE_LABELS = ("rules", "business rules", "acceptance criteria", "constraint", "constraints")
 _RANKING_TITLES = ("description and priority", "description & priority", "description and priority:")
@@ -45,6 +45,7 @@ class _Walk:
         self.references = references
         self.found: list[Passage] = []
         self.paragraph = 0
+        self.neighbours: dict[Scope, list[str]] = {}  # the headings straight under each heading
         headings = [block for block in top.children if block.kind == "heading"]
         self.title = headings[0] if len(headings) == 1 or (headings and headings[0].node.level == 1) else None
 
@@ -91,7 +92,9 @@ class _Walk:
         scope.title = " ".join(block.inline.plain.replace("`", "").split())
         scope.section, self.paragraph = scope.title, 0
         self._name(block, scope)
-        zone = None if self._among_rules(scope) and is_topic(block.text) else zone_of(block.text)
+        zone = zone_of(block.text)
+        if zone and self._is_topic(block, scope):
+            zone = None
         if block is self.title:
             zone = _title_zone(zone, block.text)
         elif zone == "closed" and block.node.level == 1 and "history" in block.text.lower():
@@ -101,7 +104,13 @@ class _Walk:
         if block is not self.title:
             _open_rule(scope)
         self.found.append(self._passage(block, "heading", scope))
+        self.neighbours[scope] = [child.text for child in block.children if child.kind == "heading"]
         self.siblings(block.children, scope, leadins.title_lead(block))
+
+    def _is_topic(self, block: Block, scope: Scope) -> bool:
+        if block.node.level > 2 and scope.parent and scope.zone == "plain":
+            return names_entity(block.text, self.neighbours.get(scope.parent, []))
+        return self._among_rules(scope) and is_topic(block.text)
 
     def _among_rules(self, scope: Scope) -> bool:
         """Under a heading of rules; not under the document's title, nor under one requirement's."""
@@ -153,6 +162,8 @@ class _Walk:
         scope.form, scope.title = "heading" if not block.head.id else "title", block.text.rstrip(":")
         if block.field == "about":
             scope.enter("aside", scope.title)
+        elif block.kind == "item" and scope.zone == "rules" and _may_be_topic(block.text):
+            scope.enter("intro", scope.title)
         elif block.field != "statement":
             scope.enter(zone_of(block.text) or zone_of_lead(scope.title.lower().split()[:2]), scope.title)
         scope.tag = scope.tag or heading_tag(block.text)
@@ -231,6 +242,11 @@ def _label_zone(block: Block, scope: Scope) -> Zone | None:
         scope.zone == "rules" and zone in ("intro", "aside") and block.kind == "item"
     )
     return None if topic else zone
+
+
+def _may_be_topic(title: str) -> bool:
+    """In a list of rules, "References:" or "Dependencies:" may group rules about those things."""
+    return zone_of(title) == "aside" and not title.lower().startswith("example")
 
 
 def _aside(scope: Scope, block: Block) -> Scope:

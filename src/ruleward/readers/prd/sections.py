@@ -60,7 +60,8 @@ _FEATURE_NOUNS = words("function functionality capability feature")
 _ASIDE_NOUNS = words("reason goal objective benefit problem challenge example question persona term")
 _TOPICS = words(
     """goal task approval history verification migration input owner author metric milestone timeline content
-    question license licence exclusion journey risk traceability roadmap step testing test changelog copyright"""
+    question license licence exclusion journey risk traceability roadmap step testing test changelog copyright
+    opportunity"""
 )
 _RECORDS = words("traceability copyright coverage history changelog log execution")
 _SHEET_NOUNS = words(
@@ -68,6 +69,7 @@ _SHEET_NOUNS = words(
     priority specification classification"""
 )
 _SHEET_TOPICS = words("use case requirement rule feature story general basic brief and status")
+_MOST_NEIGHBOURS = 12
 _RULE_PHRASES = phrases(
     "edge case, error handling, business logic, quality attribute, system attribute, performance target"
 )
@@ -116,6 +118,15 @@ def is_topic(title: str) -> bool:
     return any(_singular(name) in _TOPICS for name in names) and not {"non", "open", "key", "matrix"} & set(
         names
     )
+
+
+def names_entity(title: str, others: list[str]) -> bool:
+    """Beside "Company" and "Contact", a singular "Opportunity" or "Task" is one more part of the product."""
+    names = re.findall(r"[a-z]+", title[:200].lower())
+    if len(names) != 1 or names[0] not in _TOPICS or names[0].endswith("ing"):
+        return False
+    topics = sum(zone_of(other) is None for other in others[:_MOST_NEIGHBOURS])
+    return topics > 1 and 2 * topics >= min(len(others), _MOST_NEIGHBOURS)
 
 
 def is_fact_sheet(title: str) -> bool:

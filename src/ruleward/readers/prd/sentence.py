@@ -120,9 +120,18 @@ def _without_modal(part: Part) -> Obligation:
     elif negates(actor) or not lexicon.NEGATIONS.isdisjoint(action.keys[:2]):
         name, polarity = name and ("SHOULD NOT" if name == "SHOULD" else "MUST NOT"), "forbid"
     found = _obligation(wording.verbatim(part), actor, action, [part.opening, ending], name, polarity, "")
+    if not name and ")" in found.normalized and _demands_in_brackets(run):
+        return found._replace(cue="necessity")
     if verb is None:
         return found._replace(cue=_phrase_cue(part, found))
     return found._replace(cue="keyword" if name else _statement_cue(part, found, run.keys[verb]))
+
+
+def _demands_in_brackets(run: Words) -> bool:
+    """A field and its constraint: "`email` (optional; must be valid)"."""
+    note = run.keys[-1]
+    demands = "must " in note or "shall " in note or (note.startswith("(required") and len(note) > 10)
+    return len(run) < 5 and note.startswith("(") and demands
 
 
 def _phrase_cue(part: Part, found: Obligation) -> str:
@@ -138,6 +147,8 @@ def _phrase_cue(part: Part, found: Obligation) -> str:
 def _statement_cue(part: Part, found: Obligation, verb: str) -> str:
     keys = part.run.keys
     if not lexicon.PROHIBITING_WORDS.isdisjoint(keys) or "only" in keys or "not allowed" in found.action:
+        return "prohibition"
+    if not found.actor and (keys[:2] == ["do", "not"] or keys[0] == "don't"):
         return "prohibition"
     limited = any(limit.comparison != "==" for limit in found.thresholds) or _sets_limit(part.run)
     if limited or (found.polarity == "forbid" and found.actor):
