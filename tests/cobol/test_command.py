@@ -88,7 +88,7 @@ def test_a_long_program_fits_the_page_with_its_calculation(folder):
     folder.run("cobol", "rules", "LONG.cbl")
     page = folder.read("business-rules.md")
     assert page.count("\n") <= 120 and "DUE is computed as A × 3" in page and "set to '\\<b\\>'" in page
-    assert f"{302 - page.count('- **BR-')} rules are only in the JSON" in page
+    assert f"{302 - page.count('**BR-')} rules are only in the JSON" in page
     assert load(folder)["warnings"] == ["W-NO-GLOSSARY"]
 
 
@@ -187,3 +187,9 @@ def test_missing_helpers_are_logged_and_stop_nothing(folder):
 def test_a_style_profile_is_recorded(folder):
     folder.write({"style.json": "{}"}).run("cobol", "rules", "BILLING.cbl", "--style-profile", "style.json")
     assert load(folder)["chaining"] == {"styleProfileSeen": True, "profileSchemaVersion": "1.0"}
+
+
+def test_the_page_says_a_decision_and_its_only_statement_once(folder):
+    folder.run("cobol", "rules", "BILLING.cbl")
+    (line,) = [line for line in folder.read("business-rules.md").split("\n") if "decreased by 5" in line]
+    assert "**BR-100-PRICE-009** (BRANCHING" in line and "**BR-100-PRICE-010** (CALCULATION" in line

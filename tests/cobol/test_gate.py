@@ -226,3 +226,86 @@ def test_a_deleted_program_is_one_finding(billing):
     billing.commit({"src/OTHER.cbl": source("ADD 1 TO A.")})
     (finding,) = drift(billing, {PROGRAM: None})
     assert finding["finding"] == "program BILL is no longer read, and its 6 rules with it"
+
+
+STEPS = source("""
+    MAIN.
+        PERFORM OPENING
+        PERFORM CHARGES
+        PERFORM MONTH-END
+        GOBACK.
+    OPENING.
+        DISPLAY 'START'.
+    MONTH-END.
+        PERFORM FEE.
+    CHARGES.
+        MOVE A TO B
+        PERFORM FEE
+        PERFORM INTEREST.
+    FEE.
+        ADD 5 TO DUE.
+    INTEREST.
+        COMPUTE DUE = DUE * 1.01.
+""")
+FEE_STEP = f"MOVE A TO B{NEXT}PERFORM FEE"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        (FEE_STEP, "MOVE A TO B", "runs less often: CHARGES no longer performs FEE."),
+        (FEE_STEP, f"{FEE_STEP} PERFORM FEE", "runs more often: CHARGES now performs FEE 2 times."),
+        ("PERFORM MONTH-END", "CONTINUE", "runs less often: MAIN no longer performs MONTH-END."),
+    ],
+)
+def test_a_dropped_or_doubled_step_is_drift_until_accepted(repo, old, new, says):
+    (finding,) = drift(repo.commit({PROGRAM: STEPS}), {PROGRAM: (old, new)})
+    assert finding["finding"] == f"BR-FEE-001 {says} The rule: DUE is increased by 5."
+    assert repo.run("ack", "BR-FEE-001", "--why", "agreed").code == 0
+    assert not drift(repo, {})
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (FEE_STEP, "PERFORM EXTRACTED"),
+        ("FEE", "LEVY"),
+        ("PERFORM OPENING", "CONTINUE"),
+        (f"PERFORM FEE{NEXT}PERFORM INTEREST", "PERFORM FEE THRU INTEREST"),
+    ],
+    ids=["extracted", "renamed", "plumbing", "as a range"],
+)
+def test_the_same_steps_by_another_route_are_no_drift(repo, old, new):
+    text = STEPS.replace(old, new) + fixed("EXTRACTED.\n    PERFORM FEE.") * ("EXTRACTED" in new)
+    assert not drift(repo.commit({PROGRAM: STEPS}), {PROGRAM: text})
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new"),
+    [
+        (STEPS, f"PERFORM CHARGES{NEXT}PERFORM MONTH-END", "CONTINUE"),
+        (STEPS, "DUE", "OWED"),
+        (source("IF SQLCODE = 100 GOBACK END-IF\nADD 1 TO A\nADD 2 TO B."), "= 100", "< 0"),
+        (
+            source(
+                "IF PLAN-IS-PRO ADD 1 TO A.\nEVALUATE TRUE WHEN PLAN-IS-PRO ADD 2 TO B\nWHEN OTHER ADD 3 TO C."
+            ),
+            " 'MAX'",
+            "",
+        ),
+    ],
+    ids=["dead paragraphs", "renamed item", "status test", "88-level"],
+)
+def test_an_edit_that_reaches_many_rules_is_one_finding(repo, before, old, new):
+    (finding,) = drift(repo.commit({PROGRAM: before}), {PROGRAM: (old, new)})
+    assert "It also affects" in finding["finding"]
+
+
+def test_a_lost_copybook_of_data_is_one_finding(billing):
+    (finding,) = drift(billing, {RATES: None})
+    assert "Before: PLAN-IS-PRO means that PLAN is 'PRO'. After: not so." in finding["finding"]
+
+
+def test_a_tagged_copybook_with_a_program_ending_does_not_block(billing):
+    record = fixed("01 :P:-REC.\n" + "".join(f"   05 :P:-{name} PIC 99.\n" for name in "ABCDEF"))
+    assert billing.commit({"copy/TAGGED.cbl": record}).check().verdict == "APPROVED"

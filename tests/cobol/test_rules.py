@@ -273,3 +273,22 @@ def test_every_program_of_a_file_is_read():
         ("INNER", "BR-MAIN-002"),
     ]
     assert not inner.notes
+
+
+def test_an_update_says_what_it_sets():
+    update = "EXEC SQL UPDATE LOANS SET N = :A, BAL = MAX(BAL, 1) * 1.05\nWHERE ID = :B END-EXEC."
+    assert statements(update) == [
+        "Rows of LOANS are updated where ID = B, setting BAL = MAX(BAL, 1) * 1.05 and N = A."
+    ]
+
+
+def test_starting_an_index_is_plumbing():
+    data = "01 T.\n   05 E PIC 9 OCCURS 2 INDEXED BY IX.\n01 A PIC 9."
+    assert lift("SET IX TO 1\nADD E (IX) TO A.", data).rules[0].role == "plumbing"
+
+
+def test_an_editors_ruler_is_a_comment():
+    text = source("MAIN.\n    ADD 1 TO A.\nMORE.\n    ADD 2 TO A.")
+    program = read(text.replace("       MORE.", "----+----1----+----2----+----3\n       MORE."))
+    assert [rule.id for rule in program.rules] == ["BR-MAIN-001", "BR-MORE-001"]
+    assert not program.notes

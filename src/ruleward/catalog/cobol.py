@@ -10,7 +10,7 @@ from ruleward.catalog.pins import pins_of
 from ruleward.catalog.rules import declare
 from ruleward.catalog.tables import PINS, STATED, report
 from ruleward.catalog.view import Row, Table, View, files_of, scoped
-from ruleward.model.cobol_logic import CobolLogic, Logic, id_stem
+from ruleward.model.cobol_logic import CobolLogic, Flow, Logic, id_stem
 from ruleward.model.digest import digest
 from ruleward.model.errors import CannotCheck
 from ruleward.model.findings import Evidence, Finding, found
@@ -29,6 +29,7 @@ class Stated(NamedTuple):
     ids: tuple[str, ...]  # of `rules`, without a qualifier
     rules: tuple[Logic, ...]
     members: tuple[tuple[str, str], ...]  # each copybook's name and path
+    flow: Flow
 
 
 LOGIC = Table("cobol-logic", Stated)  # by path
@@ -63,10 +64,8 @@ def state(view: View, path: str) -> Iterator[Row]:
     members = {name: copybook.path for name, copybook in copybooks.items()}
     yield from declare(source, [_catalogued(source, *each, members, each[0] in pinned) for each in kept])
     if facts.program:
-        rules = tuple(rule for _, rule in kept)
-        yield LOGIC.row(
-            path, Stated(facts.program, tuple(name for name, _ in kept), rules, tuple(members.items()))
-        )
+        names, rules = tuple(name for name, _ in kept), tuple(rule for _, rule in kept)
+        yield LOGIC.row(path, Stated(facts.program, names, rules, tuple(members.items()), facts.flow))
     if facts.gaps:
         yield report(_unread(source, facts.gaps))
 

@@ -7,6 +7,7 @@ from ruleward.catalog.entries import entries, live
 from ruleward.catalog.tables import FINDINGS, NAMES
 from ruleward.catalog.view import Change, View, scoped
 from ruleward.checks.cobol_changes import Edit, edits
+from ruleward.checks.cobol_performs import Rerouted, rerouted
 from ruleward.model.cobol_logic import Logic
 from ruleward.model.findings import Evidence, Finding, found
 from ruleward.model.ids import id_key
@@ -83,15 +84,15 @@ def _is_unreadable(head: View, path: str) -> bool:
 
 
 def _compare(old: _Side, new: _Side) -> Iterator[Finding]:
-    if [(rule.mark, rule.reachable) for rule in old.rules] == [
-        (rule.mark, rule.reachable) for rule in new.rules
-    ]:
+    routes = list(rerouted(old.stated.flow, new.stated.flow))
+    was, now = ([(rule.mark, rule.reachable) for rule in side.rules] for side in (old, new))
+    if was == now and not routes:
         return
     known = (new.entry(at) for at in range(len(new.rules)))
     watched = {
         at for at, entry in enumerate(known) if entry and (live(entry) or entry.rule.priority_from == "hint")
     }
-    for edit in edits(old.rules, new.rules, watched):
+    for edit in edits(old.rules, new.rules, watched, routes):
         tests = new.tests(edit.new)
         if edit.kind == "added" and edit.new in watched and tests:
             continue
@@ -118,18 +119,39 @@ def _finding(old: _Side, new: _Side, edit: Edit, tests: Sequence[str]) -> Findin
     test = f"Update `{tests[0]}`" if tests else f"Write a test that cites {name}"
     accept = f'run `ruleward ack {name} --why "..."`'
     marks = [".".join(rule.mark) if rule else "" for rule in (before, after)]
+    happened, route = _route_in_words(edit.route) if edit.route else (_HAPPENED[edit.kind], ())
     return found(
         "drift",
         "review",
-        " ".join([f"{name} {_HAPPENED[edit.kind]}.", *_before_and_after(before, after), *also]),
+        " ".join([f"{name} {happened}.", *_before_and_after(before, after), *also]),
         rule=name,
         evidence=_evidence(old, new, edit),
         fix=f"{test} to prove the new logic. If it needs no test, {accept}."
         if after
         else f"Restore it, or {accept}.",
         # An `ack` rests on the present content alone, whatever the base.
-        basis=(side.path, side.rules[at].paragraph, "present" if after else "gone", marks[1] or marks[0]),
+        basis=(
+            side.path,
+            side.rules[at].paragraph,
+            "present" if after else "gone",
+            marks[1] or marks[0],
+            *route,
+        ),
         why="A COBOL rule changed, and no test that cites it did.",
+    )
+
+
+def _route_in_words(route: Rerouted) -> tuple[str, tuple[str, ...]]:
+    """What happened, and what an `ack` of it rests on."""
+    caller, target = route.site.caller, route.site.target
+    if route.dropped:
+        how = f"performs {target} less often" if route.times else f"no longer performs {target}"
+    else:
+        how = f"now performs {target}" + (f" {route.times} times" if route.times > 1 else "")
+    return f"runs {'less' if route.dropped else 'more'} often: {caller} {how}", (
+        caller,
+        target,
+        str(route.times),
     )
 
 
@@ -141,7 +163,9 @@ def _before_and_after(before: Logic | None, after: Logic | None) -> list[str]:
     sides = ("Before", before, _differences(before, after)), ("After", after, _differences(after, before))
     if before.statement != after.statement:
         return [f"{label}: {rule.statement[:-1]}{more and f' ({more})'}." for label, rule, more in sides]
-    return [*(f"{label}: {more}." for label, _, more in sides if more), f"The rule: {after.statement}"]
+    differs = any(more for _, _, more in sides)
+    told = [f"{label}: {more or 'not so'}." for label, _, more in sides if differs]
+    return [*told, f"The rule: {after.statement}"]
 
 
 def _differences(rule: Logic, other: Logic) -> str:
@@ -170,6 +194,10 @@ def _evidence(old: _Side, new: _Side, edit: Edit) -> list[Evidence]:
     evidence = new.quote(edit.new, "")
     if edit.old is None:
         return evidence
+    if edit.route:
+        site, side = edit.route.site, old if edit.route.dropped else new
+        note = "before the change" if edit.route.dropped else "new"
+        return [*evidence, Evidence(side.path, site.line, f"PERFORM {site.target}", note=note)]
     before, after = old.rules[edit.old], new.rules[edit.new]
     if before.quote.split() != after.quote.split():
         evidence += old.quote(edit.old, "before the change")[:1]

@@ -52,10 +52,24 @@ class Logic(NamedTuple):
     writes: tuple[str, ...] = ()
 
 
+class Performed(NamedTuple):
+    caller: str
+    target: str
+    line: int
+    rule: str  # the first that the target leads to, by position
+    decided: bool  # it is the outcome of a decision, which answers for it
+
+
+class Flow(NamedTuple):
+    paragraphs: tuple[str, ...]
+    performs: tuple[Performed, ...]
+
+
 class CobolLogic(NamedTuple):
     program: str  # "" for a copybook
     rules: tuple[Logic, ...]
     gaps: tuple[tuple[int, str], ...]  # statements that were not understood or not found, with their lines
+    flow: Flow
 
 
 def id_stem(rule_id: str) -> str:

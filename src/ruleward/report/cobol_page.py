@@ -20,7 +20,7 @@ _COMPARES_AMOUNTS = re.compile(r" [<>]=? ")
 
 
 class _Entry(NamedTuple):
-    """A rule, or the arms of one EVALUATE."""
+    """A rule with any inside it that read the same, or the arms of one EVALUATE."""
 
     position: int
     rules: list[LiftedRule]
@@ -45,7 +45,7 @@ def render_page(program: Program, origin: Origin, warnings: Sequence[str]) -> st
             body += [] if paragraph else ["", heading]
             body += [] if first.paragraph == paragraph else ["", f"### {escape(first.paragraph)}", ""]
             paragraph = first.paragraph
-            body += _table(entry.rules, origin) if first.row else _item(first, origin)
+            body += _table(entry.rules, origin) if first.row else _item(entry.rules, origin)
     shown = sum(min(len(entry.rules), _MOST_ROWS) for entry in chosen)
     title = f"# {escape(program.name or origin.path)}: business rules, from [{RULES_FILE}]({RULES_FILE})"
     lines = [title, _GENERATED, "", _overview(program, origin, shown), *body, *closing]
@@ -68,11 +68,18 @@ def _choose(rules: Sequence[LiftedRule], room: int) -> list[_Entry]:
     entries: dict[object, _Entry] = {}
     # Plumbing that is no arm of a table competes for the page only while there is room left for it.
     spare = room - sum(rule.role != "plumbing" for rule in rules)
+    alone: dict[str | None, _Entry] = {}  # by id, the entries that are no table
     for position, rule in enumerate(rules):
+        outer = alone.get(rule.parent)
+        if outer and not rule.row and _echoes(rule, outer.rules[0]):
+            outer.rules.append(rule)
+            continue
         if spare < 0 and rule.role == "plumbing" and not rule.row:
             continue
         key = (rule.group, rule.row.subjects, rule.parent) if rule.row else position
         entries.setdefault(key, _Entry(position, [])).rules.append(rule)
+        if not rule.row:
+            alone[rule.id] = entries[key]
     calculating = {rule.parent for rule in rules if rule.role == "calculation" and _weight(rule, set()) < 3}
     chosen: list[_Entry] = []
     headings: set[object] = set()
@@ -86,6 +93,11 @@ def _choose(rules: Sequence[LiftedRule], room: int) -> list[_Entry]:
             headings.update(needs)
             room -= size
     return sorted(chosen)
+
+
+def _echoes(rule: LiftedRule, outer: LiftedRule) -> bool:
+    """The only statement of an IF or a phrase has the same sentence as it."""
+    return rule.statement == outer.statement and rule.role != "decision"
 
 
 def _weight(rule: LiftedRule, calculating: set[str | None]) -> int:
@@ -102,9 +114,11 @@ def _weight(rule: LiftedRule, calculating: set[str | None]) -> int:
     return weight if rule.reachable else max(weight, 6)
 
 
-def _item(rule: LiftedRule, origin: Origin) -> list[str]:
+def _item(rules: list[LiftedRule], origin: Origin) -> list[str]:
+    rule = rules[0]
+    names = " and ".join(f"**{each.id}** ({_about(each, origin)})" for each in rules)
     snippet = "<br>".join(code(" ".join(line.split())[:_SNIPPET_WIDTH]) for line in rule.code)
-    return [f"- **{rule.id}** ({_about(rule, origin)}): {escape(rule.statement)}", f"  <br>{snippet}"]
+    return [f"- {names}: {escape(rule.statement)}", f"  <br>{snippet}"]
 
 
 def _table(arms: list[LiftedRule], origin: Origin) -> Iterator[str]:

@@ -88,7 +88,12 @@ def _is_setting(draft: Draft, used: set[Item]) -> bool:
     constants = [value for item in action.reads[:1] for value, _ in item.values]
     value = constants[0] if constants else action.expression.rpartition(" = ")[2]
     fixed = is_number(value) and value.strip("+-0.")
-    return bool(fixed) and any(item in used or scale(item.picture) for item in action.writes)
+    counts_from_one = value == "1" and all(item.usage == "INDEX" for item in action.writes)
+    return (
+        bool(fixed)
+        and not counts_from_one
+        and any(item in used or scale(item.picture) for item in action.writes)
+    )
 
 
 def _validates(draft: Draft) -> bool:

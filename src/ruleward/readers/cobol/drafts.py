@@ -1,6 +1,7 @@
 """Rules in the making, and all else that a walk over a program's statements collects."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ruleward.model.cobol import Call, Embedded, Exit, Jump, Note, Row, Trigger
 from ruleward.readers.cobol.action import Action
@@ -30,6 +31,15 @@ class Draft:
     understood: bool = True
 
 
+class Site(NamedTuple):
+    """A PERFORM of paragraphs."""
+
+    block: int
+    line: int
+    blocks: range
+    owner: Draft | None  # its own rule, or else the one that holds it
+
+
 @dataclass(slots=True)
 class Collected:
     edges: list[Edges]
@@ -37,6 +47,7 @@ class Collected:
     paths: Paths = field(default_factory=Paths)
     drafts: list[Draft] = field(default_factory=list)
     performs: list[Jump] = field(default_factory=list)
+    sites: list[Site] = field(default_factory=list)
     gotos: list[Jump] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     embedded: list[Embedded] = field(default_factory=list)

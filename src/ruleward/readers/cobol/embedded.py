@@ -25,6 +25,7 @@ _SQL = {
 }
 _SQL_CLAUSES = table("WHERE SET VALUES ORDER GROUP HAVING FOR WITH FETCH UNION ON SELECT INTO FROM JOIN")
 _SQL_OPERATORS = table("< > <= >= BETWEEN CASE")
+_MOST_COLUMNS = 4
 
 _COMMANDS = {
     "ABEND": "the task is aborted[ with code {}]",
@@ -95,7 +96,9 @@ def _sql(words: list[str], line: int, scope: Scope) -> tuple[Action, Embedded]:
     )
     condition = _where(query) if verb in ("SELECT", "UPDATE", "DELETE", "OPEN") else []
     if condition:
-        clause += " where " + spell(scope.term(word) for word in condition if word != ":")
+        clause += " where " + _in_words(condition, scope)
+    if verb == "UPDATE" and (assignments := _assignments(words)):
+        clause += ", setting " + listed([_in_words(each, scope) for each in assignments], most=_MOST_COLUMNS)
     if writes and verb in ("SELECT", "FETCH"):
         clause += f", giving {listed([scope.term(item.name) for item in writes], most=4)}"
     if verb == "OPEN":
@@ -146,6 +149,25 @@ def _where(query: list[str]) -> list[str]:
     return rest[
         : next((at for at, word in enumerate(rest) if word in ("ORDER", "FOR", "WITH", "FETCH")), None)
     ]
+
+
+def _assignments(query: list[str]) -> list[list[str]]:
+    """Those of an UPDATE. Any that calculate or give a fixed value come before those that only copy an item."""
+    found: list[list[str]] = [[]]
+    depth = 0
+    for word in query[query.index("SET") + 1 :] if "SET" in query else ():
+        depth += (word == "(") - (word == ")")
+        if word == "WHERE" and not depth:
+            break
+        if word == "," and not depth:
+            found.append([])
+        else:
+            found[-1].append(word)
+    return sorted(filter(None, found), key=lambda words: words[2:3] == [":"] and len(words) == 4)
+
+
+def _in_words(words: list[str], scope: Scope) -> str:
+    return spell(scope.term(word) for word in words if word != ":")
 
 
 def _has_business_terms(query: list[str]) -> bool:

@@ -11,6 +11,7 @@ LONGEST_LINE = 1000  # characters that are kept for quoting
 _MARGIN = 72
 _AREA = _MARGIN - 7
 _INDICATORS = " */-Dd$"
+_RULER = "----+----1"  # an editor's line of column numbers, whose column 7 would continue the line before
 _COMMENT_ENTRIES = ("AUTHOR", "INSTALLATION", "DATE-WRITTEN", "DATE-COMPILED", "SECURITY", "REMARKS")
 
 _HEADER = re.compile(
@@ -125,6 +126,9 @@ class _Reader:
             return
         self.code.append("")
         if not line or (not self._last and _OPTIONS.match(line)):
+            return
+        if line.startswith(_RULER):
+            self.comments += 1
             return
         if ("-INC" in line or "++" in line) and (member := _LIBRARIAN.match(line)):
             self._keep(f"    COPY {member[1]}.")

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ruleward.model.cobol import LiftedRule
-from ruleward.model.cobol_logic import Basis, CobolLogic, Logic, Mark
+from ruleward.model.cobol_logic import Basis, CobolLogic, Flow, Logic, Mark, Performed
 from ruleward.model.digest import digest
 from ruleward.readers.cobol.action import Action
+from ruleward.readers.cobol.callers import performed
 from ruleward.readers.cobol.conditions import spelled_out
 from ruleward.readers.cobol.data import Item
 from ruleward.readers.cobol.drafts import Draft
@@ -25,11 +26,15 @@ _LITERAL_OR_DECIMAL = re.compile(r"'[^']*'|(?<![\w.-])\d*+\.\d++")
 def read_logic(data: bytes, glossary: str = "[]", *, includes: Mapping[str, bytes]) -> CobolLogic:
     """`glossary` is JSON: pairs of a name and its display name."""
     programs, numbering = parse(data, includes, dict(json.loads(glossary))), Numbering()
-    rules = [
-        logic for parsed in programs for logic in _Projection(parsed).rules(lift(parsed, numbering).rules)
-    ]
+    rules: list[Logic] = []
+    performs: list[Performed] = []
+    for parsed in programs:
+        lifted = dict(zip(parsed.found.drafts, lift(parsed, numbering).rules, strict=True))
+        rules += _Projection(parsed).rules(lifted)
+        performs += performed(parsed, lifted)
+    flow = Flow(tuple(name for parsed in programs for name in parsed.names if name), tuple(performs))
     gaps = sorted({gap for parsed in programs for gap in _gaps(parsed)})
-    return CobolLogic((programs[0].name or "?") if programs else "", tuple(rules), tuple(gaps))
+    return CobolLogic((programs[0].name or "?") if programs else "", tuple(rules), tuple(gaps), flow)
 
 
 def _gaps(parsed: Parsed) -> Iterator[tuple[int, str]]:
@@ -48,14 +53,13 @@ class _Projection:
         self.parsed = parsed
         self._bases: dict[tuple[Item, str], Basis | None] = {}
 
-    def rules(self, lifted: tuple[LiftedRule, ...]) -> Iterator[Logic]:
-        pairs = list(zip(self.parsed.found.drafts, lifted, strict=True))
+    def rules(self, lifted: Mapping[Draft, LiftedRule]) -> Iterator[Logic]:
+        pairs = lifted.items()
         # What is a rule of its own is no part of a decision's outcome, so one edit is one change.
         apart = {(draft.parent, id(draft.action)) for draft, rule in pairs if rule.role != "plumbing"}
         decisions: dict[Draft | None, tuple[str, str]] = {}  # for each draft, the nearest decision around it
-        roles: dict[Draft | None, LiftedRule] = dict(pairs)
         for draft, rule in pairs:
-            parent = roles.get(draft.parent)
+            parent = draft.parent and lifted[draft.parent]
             direct = parent and parent.role == "decision"
             decisions[draft] = (
                 (parent.id, draft.branch) if parent and direct else decisions.get(draft.parent, ("", ""))

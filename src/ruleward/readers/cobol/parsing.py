@@ -126,4 +126,6 @@ def _is_fragment(tokens: Tokens) -> bool:
     known = sum(
         word in _FRAGMENT_WORDS or word.startswith("PIC ") or ("-" in word and is_name(word)) for word in head
     )
-    return known * 8 >= len(head) or (head[0].isdigit() and "." in head[:4])
+    # Tags such as `:P:-NAME` make many tokens of one name, so a record is also known by its first picture.
+    pictured = any(word.startswith("PIC ") for word in head)
+    return known * 8 >= len(head) or (head[0].isdigit() and (pictured or "." in head[:4]))

@@ -8,7 +8,7 @@ from ruleward.model.errors import Unreadable
 from ruleward.readers.cobol import outcomes
 from ruleward.readers.cobol.action import Action
 from ruleward.readers.cobol.conditions import as_written, read_condition
-from ruleward.readers.cobol.drafts import Collected, Draft
+from ruleward.readers.cobol.drafts import Collected, Draft, Site
 from ruleward.readers.cobol.flow import Edges
 from ruleward.readers.cobol.imperatives import Imperatives
 from ruleward.readers.cobol.naming import marks_end_of_input
@@ -218,6 +218,9 @@ class _Walker:
             draft.trigger = outcomes.own_trigger(f"PERFORM {perform.kind}", arm, context.path, repeats=True)
             draft.test = perform.until
             inside = context._replace(parent=draft, branch="LOOP")
+        if perform.first and (span := self.imperatives.labels.span(perform.first, perform.last, self.block)):
+            line = self.imperatives.places[statement.first].line
+            self.out.sites.append(Site(self.block, line, range(span[0], max(span) + 1), inside.parent))
         if perform.until:
             self.out.branches += 1 + statement.words.count("AND") + statement.words.count("OR")
             if perform.tests_first:
