@@ -175,3 +175,9 @@ def test_the_example_is_clean_and_its_bindings_are_current():
     report = example.run("grl", "check", "--format", "json").json
     assert (report["valid"], report["callsChecked"], report["diagnostics"]) == (True, True, [])
     assert example.run("grl", "bindings", "--check").code == 0
+
+
+def test_two_configs_in_a_folder_are_refused_as_in_the_gate(repo):
+    repo.commit({"a.grl": "rule A { when true then Complete(); }", "ruleward.yaml": "", "ruleward.yml": ""})
+    for run in (repo.run("grl", "check"), repo.check()):
+        assert run.code == 2 and "configures the same folder" in run.err

@@ -170,3 +170,10 @@ def test_any_damage_gives_a_fault_inside_the_file_or_none(data):
     if fault := read(text).fault:
         assert 1 <= fault.column <= len(text.split("\n")[fault.line - 1]) + 1
         assert fault.quote and fault.fix
+
+
+def test_a_large_file_is_refused_for_nesting_only_outside_strings():
+    brackets = "(" * 400_000
+    assert not read_grl(f'rule R {{ when true then Log("{brackets}"); }}'.encode()).fault
+    with pytest.raises(Unreadable, match="nests deeper"):
+        read_grl(f"rule R {{ when {brackets}".encode())

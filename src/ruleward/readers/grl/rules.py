@@ -1,15 +1,18 @@
 """A `.grl` file: its rules, their call sites, and whether Grule loads it."""
 
 import codecs
+import re
 
 from ruleward.model.digest import digest
 from ruleward.model.grl import Fault, GrlFile, GrlRule
-from ruleward.model.limits import FILE_BYTES
+from ruleward.model.limits import FILE_BYTES, NESTING
 from ruleward.readers.common.text import decode, refuse_conflicts, too_large
 from ruleward.readers.grl.dialects import other_dialect
 from ruleward.readers.grl.faults import Refusal
 from ruleward.readers.grl.lexer import KEYWORDS, Lines, Tokens
 from ruleward.readers.grl.parser import RuleParser
+
+_LARGE = 300_000  # bytes; a smaller file is read whole in well under a second
 
 
 def read_grl(data: bytes) -> GrlFile:
@@ -18,6 +21,8 @@ def read_grl(data: bytes) -> GrlFile:
         raise too_large(FILE_BYTES)
     # As in Go, a byte that is not UTF-8 becomes U+FFFD, which is harmless in a string or comment.
     seen_by_grule = data.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    if len(data) > _LARGE and (end := _too_deep(seen_by_grule)):
+        _read(seen_by_grule[:end])  # raises without reading on, unless those brackets were in a string
     file = _read(seen_by_grule)
     if not file.fault:
         return file
@@ -34,6 +39,16 @@ def read_grl(data: bytes) -> GrlFile:
             fault=Fault(f"the file {cause}, which Grule does not load", fix, 1, 1, quote)
         )
     return intended if intended.fault else file
+
+
+def _too_deep(text: str) -> int:
+    """The offset just after the first bracket that seems to nest past the limit, or 0."""
+    depth = 0
+    for bracket in re.finditer(r"[()\[\]]", text):
+        depth = depth + 1 if bracket[0] in "([" else max(depth - 1, 0)
+        if depth > NESTING + 1:
+            return bracket.end()
+    return 0
 
 
 def _read(text: str) -> GrlFile:
