@@ -38,6 +38,8 @@ def test_vendor_is_vendored_unless_it_is_the_projects_own_subject():
         ("docs", "docs/a/b.md", "docs2/a.md"),
         ("**/*.{md,txt}", "a/b.txt", "a/b.rst"),
         ("v[1-3].md", "v2.md", "v4.md"),
+        ("*a" * 30 + "b", "a" * 60 + "b", "a" * 60),  # no backtracking, or this would never end
+        ("{docs,a/b}/**", "a/b/c/d.md", "a/c.md"),
         ("a+(b).md", "a+(b).md", "aab.md"),
     ],
 )

@@ -2,7 +2,8 @@
 
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from ruleward.catalog import tokens
@@ -138,7 +139,7 @@ class _Finder:
             if 3 <= text.count(" ") < 200:
                 for saying in self._view.get(SAYINGS, scoped(self._source.scope, text_digest(text)))[:1]:
                     names = self._view.get(NAMES, scoped(self._source.scope, id_key(bare(saying.id))))
-                    place = _locate(mention, mention.text.find(text.lstrip()))
+                    place = _locate(mention, max(0, mention.text.find(text.lstrip())))
                     yield from (
                         _Cited("text", n, *place) for n in names if n.path == saying.path and n.targets
                     )
@@ -178,7 +179,13 @@ def _via(token: tokens.Token, resolved: Resolved, name: Name) -> Via:
 
 
 def _locate(mention: Mention, offset: int) -> tuple[int, str]:
-    text = mention.text
-    start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
-    quote = text[max(start, offset - 200) : min(len(text) if end < 0 else end, offset + 200)]
-    return mention.line + text.count("\n", 0, offset), quote.strip()
+    """The line of an offset, and what stands around it there."""
+    starts = _line_starts(mention.text)
+    row = bisect(starts, offset) - 1
+    around = mention.text[max(starts[row], offset - 200) : offset + 200]
+    return mention.line + row, around.partition("\n")[0].strip()
+
+
+@lru_cache(maxsize=4)
+def _line_starts(text: str) -> list[int]:
+    return list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))

@@ -24,8 +24,9 @@ class Resolved(NamedTuple):
 
 # A bare number names a document only after one of these, or at the start of a file or folder name.
 _BEFORE_A_NUMBER = ("FEATURE", "FEAT", "SPEC", "SPECS", "STORY", "EPIC", "DOC", "PRD", "SRS")
+_REACH = 2000  # characters on each side of a token
 _NUMBERED_SPEC = re.compile(r"(?:^|/)\d+-[A-Za-z]")
-_WRITTEN_QUALIFIER = re.compile(r"[\w./-]+[/#]$")
+_WRITTEN_QUALIFIER = re.compile(r"(?<![\w./-])[\w./-]+[/#]$")
 
 
 def resolve(view: View, scope: str, token: Token, text: str, context: Iterable[str]) -> Resolved | None:
@@ -62,7 +63,8 @@ def named(view: View, scope: str, rule_id: str) -> list[Name]:
 
 
 def _choose(view: View, scope: str, key: str, token: Token, text: str, context: Iterable[str]) -> Resolved:
-    written = _WRITTEN_QUALIFIER.search(text[max(0, token.start - 200) : token.start])
+    before = text[max(0, token.start - 200) : token.start]
+    written = _WRITTEN_QUALIFIER.search(before) if before.endswith(("/", "#")) else None
     prefix = written[0][:-1] if written else ""
     names = _candidates(view, scope, key, written=bool(prefix))
     if token.text.startswith("grl:"):  # there, letter case tells rules apart
@@ -72,7 +74,9 @@ def _choose(view: View, scope: str, key: str, token: Token, text: str, context: 
     elif re.match(r"\d+-[A-Za-z]", prefix.rpartition("/")[2]):  # a numbered spec that has no such rule
         return Resolved("orphan", key=key)
     if len(_distinct(names)) > 1:
-        nearest = _nearest(view, names, chain([text], context), token.start)
+        start = max(0, token.start - _REACH)
+        own = text[start : token.start + _REACH]
+        nearest = _nearest(view, names, chain([own], context), token.start - start)
         names = nearest or _held_first(view, scope, names) or names
     rules = _distinct(name for name in names if name.targets)
     if not rules:

@@ -1,7 +1,8 @@
 """Repository paths and the globs that select them."""
 
+import fnmatch
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache
 
 # Folders of other people's code, whose documents and tests are not this project's.
@@ -10,8 +11,9 @@ VENDORED = frozenset(
     | {"node_modules", "site-packages", "third-party", "third_party", "vendored", "venv"}
 )
 _OWN = frozenset("app doc docs features prd requirements spec specs src test tests".split())
-_GLOB_PARTS = re.compile(r"\*\*/|\*+|\?|\[!?[^\]\[]+\]|\{[^{}]*\}|.", re.S)
-_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*", "?": "[^/]"}
+_MOST_CHOICES = 1000  # patterns that one glob's braces may stand for
+
+Matcher = Callable[[str], object]
 
 
 def is_vendored(path: str) -> bool:
@@ -35,7 +37,7 @@ def folder_of(path: str) -> str:
 
 def matches(path: str, globs: Iterable[str]) -> bool:
     """Whether a glob names the file, or a folder above it, in any letter case."""
-    return any(_compile(glob).fullmatch(path) for glob in globs)
+    return any(_leads_to(steps, path.split("/")) for glob in globs for steps in _compile(glob))
 
 
 def literal(path: str) -> str:
@@ -44,23 +46,31 @@ def literal(path: str) -> str:
 
 
 @cache
-def _compile(glob: str) -> re.Pattern[str]:
-    return re.compile(_translate(re.sub(r"(\*\*/)+", "**/", glob.rstrip("/"))) + "(?:/.*)?", re.I | re.S)
+def _compile(glob: str) -> list[list[Matcher | None]]:
+    """For each way of choosing among its braces, a matcher for each name, and None for `**`."""
+    patterns, expanded = [glob.rstrip("/")], []
+    while patterns and len(expanded) < _MOST_CHOICES:
+        pattern = patterns.pop()
+        if braces := re.search(r"\{([^{}]*)\}", pattern):
+            patterns += (
+                pattern[: braces.start()] + one + pattern[braces.end() :] for one in braces[1].split(",")
+            )
+        else:
+            expanded.append([None if name == "**" else _matcher(name) for name in pattern.split("/")])
+    return expanded
 
 
-def _translate(glob: str) -> str:
-    return "".join(map(_translate_part, _GLOB_PARTS.findall(glob)))
+def _matcher(name: str) -> Matcher:
+    return re.compile(fnmatch.translate(name), re.I).match  # its translation never backtracks
 
 
-def _translate_part(part: str) -> str:
-    if part in _WILDCARDS:
-        return _WILDCARDS[part]
-    if part[0] == "*":
-        return ".*"
-    if len(part) == 1:
-        return re.escape(part)
-    if part[0] == "{":
-        return f"(?:{'|'.join(map(_translate, part[1:-1].split(',')))})"
-    members = re.escape(part[1:-1].removeprefix("!"))
-    ranges = re.sub(r"(\w)\\-(\w)", lambda m: f"{m[1]}-{m[2]}" if m[1] <= m[2] else m[0], members)
-    return f"[{'^' if part[1] == '!' else ''}{ranges}]" if ranges else re.escape(part)
+def _leads_to(steps: list[Matcher | None], names: list[str]) -> bool:
+    reached: Collection[int] = [0]  # how many names the steps so far can have taken
+    for step in steps:
+        if step is None:
+            reached = range(min(reached), len(names))
+        else:
+            reached = [depth + 1 for depth in reached if depth < len(names) and step(names[depth])]
+        if not reached:
+            return False
+    return True
