@@ -65,6 +65,31 @@ def test_a_refactored_test_does_not(after):
     assert said(after) == []
 
 
+RAISES = "with pytest.raises(Refused):\n    withdraw(too_much)"
+
+
+@pytest.mark.parametrize(
+    ("body", "weaker"),
+    [
+        ("assert withdraw(too_much)", True),
+        ("assert withdraw(too_much) == 399", True),
+        ("assert withdraw(too_much).state == 'done'", True),
+        ("withdraw(too_much)\nassert balance() == 399", True),
+        ("assert withdraw(too_much) is None", False),
+        ("assert not withdraw(too_much)", False),
+        ("assert withdraw(too_much).reason == 'NO'", False),
+        ("assert withdraw(too_much) == Outcome.OVER_LIMIT", False),
+    ],
+)
+def test_an_expected_error_may_give_way_only_to_another_refusal(body, weaker):
+    assert bool(said(python_tests(body), before=python_tests(RAISES))) == weaker
+
+
+def test_that_there_is_a_result_replaces_no_assertion():
+    after = python_tests(OVER.replace("r.reason == 'LIMIT'", "r is not None"), AT)
+    assert said(after) == ["a test of R-1 lost an assertion"]
+
+
 def test_removing_a_duplicate_loses_nothing():
     assert said(python_tests(OVER, AT), before=python_tests(OVER, AT, OVER)) == []
 

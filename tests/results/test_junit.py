@@ -232,3 +232,13 @@ def test_a_huge_report_is_refused_unread(bank):
 def test_every_pattern_must_match(bank):
     run = bank.write({"r.xml": GREEN}).run("check", "--junit", "r.xml", "--junit", "e2e/*.xml")
     assert run.code == 2 and "no test results match `e2e/*.xml`" in run.err
+
+
+def test_a_go_package_at_the_root_needs_no_module_file_to_claim_its_results(repo):
+    test = "package bank\n\n// WD-1\nfunc TestOver(t *testing.T) { require.Error(t, Withdraw(501)) }\n"
+    report = (
+        '<testsuite><testcase classname="example.com/bank" name="TestOver"><failure/></testcase></testsuite>'
+    )
+    rule = "# Bank\n\n- **WD-1** (P0) The system MUST reject a withdrawal above 500 EUR.\n"
+    repo.write({"docs/prd.md": rule, "bank_test.go": test, "r.xml": report})
+    assert repo.check("--junit", "r.xml").found == ["uncovered WD-1"]

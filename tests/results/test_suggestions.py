@@ -64,6 +64,14 @@ def test_a_change_does_no_work_for_old_gaps_that_do_not_block(repo, monkeypatch)
     assert fixes(repo.check("--staged"))["WD-1"].startswith("Write a test")
 
 
+def test_a_rule_whose_test_is_skipped_gets_no_suggestion_but_one_with_a_placeholder_does(repo):
+    skipped = "\n\n@pytest.mark.skip\ndef test_wd_1():\n    assert withdraw(card=frozen()).rejected\n"
+    repo.write({"docs/prd.md": PRD, "tests/test_bank.py": TESTS + skipped})
+    assert SUGGESTED not in fixes(repo.check())["WD-1"]
+    repo.write({"tests/test_bank.py": TESTS + "\n\ndef test_wd_1():\n    pass\n"})
+    assert SUGGESTED in fixes(repo.check())["WD-1"]
+
+
 def test_a_rule_whose_test_failed_gets_no_suggestion(repo):
     cited = TESTS + "\n\ndef test_wd_1():\n    assert withdraw(card=frozen()).rejected\n"
     report = '<testsuite><testcase classname="test_bank" name="test_wd_1"><failure/></testcase></testsuite>'

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ruleward.catalog.entries import entries, live
+from ruleward.catalog.entries import entries
 from ruleward.catalog.links import rules_named
 from ruleward.catalog.resolve import named
 from ruleward.catalog.terms import TERMS, named_by, said_of, terms_of, used_by
@@ -13,7 +13,7 @@ from ruleward.catalog.test_files import tests_in
 from ruleward.catalog.view import View, scoped
 from ruleward.model.findings import Evidence, Finding
 from ruleward.model.rules import Rule
-from ruleward.model.tests import TestCase
+from ruleward.model.tests import Link, TestCase
 
 _SHOWN = 3
 _FILES_A_RULE = 6
@@ -122,11 +122,16 @@ def _terms_of_rule(rule: Rule) -> frozenset[str]:
 
 
 def _untested_rules(view: View, finding: Finding) -> list[Rule]:
-    """None for a rule that is uncovered because its test failed."""
+    """None for a rule whose own test failed or is switched off: the fix is to mend that test."""
     scope = view.layout.scope_of(finding.path)
     rules = rules_named(view, scope, named(view, scope, finding.rule or ""))
     family = entries(view, scoped(scope, rules[0].parent)) if rules else []
-    return [entry.rule for entry in family if entry.rule in rules and not live(entry)]
+    return [entry.rule for entry in family if entry.rule in rules and not any(map(_is_written, entry.links))]
+
+
+def _is_written(link: Link) -> bool:
+    """A placeholder may well stand beside an older test that does the work."""
+    return link.test.status in ("live", "skipped", "xfail")
 
 
 def _with_tests(finding: Finding, likely: Sequence[Suggestion]) -> Finding:

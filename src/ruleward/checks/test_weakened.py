@@ -7,9 +7,13 @@ test, file, helper or table holds one.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ruleward.checks.proof import lexicon
 from ruleward.model.findings import Evidence, Finding, found, quote_rule
+from ruleward.model.outcomes import stem, words
 from ruleward.model.rules import Rule
 from ruleward.model.tests import Assertion, Link
+
+_COMPLAINTS = lexicon.SETTINGS | lexicon.stems("reason code message detail problem too insufficient")
 
 
 class _Claim(NamedTuple):
@@ -31,7 +35,12 @@ def weakened(rule: Rule, before: Sequence[Link], after: Sequence[Link]) -> Itera
     old, new = _claims(before), _claims(after)
     lost = {claim: place for claim, place in old.items() if claim not in new}
     gained = {claim: place for claim, place in new.items() if claim not in old}
-    change = after and (_replaced(lost, gained) or _made_conditional(old, new) or _dropped(lost, gained, new))
+    change = after and (
+        _replaced(lost, gained)
+        or _unguarded(lost, gained, new)
+        or _made_conditional(old, new)
+        or _dropped(lost, gained, new)
+    )
     if change:
         message, evidence = change
         yield found(
@@ -84,6 +93,40 @@ def _replaced(lost: _Claims, gained: _Claims) -> tuple[str, list[Evidence]] | No
     return None
 
 
+def _unguarded(lost: _Claims, gained: _Claims, new: _Claims) -> tuple[str, list[Evidence]] | None:
+    """A call that had to raise must now return, and nothing that is asserted of it reads as a refusal."""
+    refused = {_call(claim, new) for claim in new if claim.outcome == "reject"}
+    refused |= {_call(claim, gained) for claim in gained if _may_refuse(claim)}
+    returning = {_call(claim, gained): claim for claim in gained}
+    for was in lost:
+        call = _call(was, lost)
+        if (
+            was.relation == "raises"
+            and not was.negated
+            and call[0]
+            and call in returning
+            and call not in refused
+        ):
+            now = _quote(*gained[returning[call]], "the same call must now return")
+            return "no longer expects an error", [now, _was(*lost[was])]
+    return None
+
+
+def _call(claim: _Claim, claims: _Claims) -> tuple[str, tuple[str, ...]]:
+    name, _, route = claims[claim][1].operation.partition(" ")
+    return name.rpartition(".")[2] + route, claim.values
+
+
+def _may_refuse(claim: _Claim) -> bool:
+    """Nothing, false, zero, a reason or a word for a limit."""
+    if claim.relation in ("null", "empty"):
+        return not claim.negated
+    if claim.relation == "helper" or claim.negated or claim.expected in ("0", "-1"):
+        return True
+    said = words(f"{claim.aspect} {claim.expected or ''}")
+    return any(word in lexicon.ABOVE or stem(word) in _COMPLAINTS for word in said)
+
+
 def _flips(was: _Claim, now: _Claim) -> bool:
     if {was.outcome, now.outcome} == {"accept", "reject"}:
         return True
@@ -114,6 +157,8 @@ def _dropped(lost: _Claims, gained: _Claims, new: _Claims) -> tuple[str, list[Ev
     refusals = [claim for claim in lost if claim.outcome == "reject"]
     if refusals and not any(claim.outcome == "reject" for claim in new) and not _has_opaque(gained):
         return "lost its assertion of a refusal", [_was(*lost[refusals[0]])]
+    if not any(map(_only_exists, lost)):  # That there is a result stands in for nothing.
+        gained = {claim: place for claim, place in gained.items() if not _only_exists(claim)}
     if len(lost) <= len(gained) or _has_whole_value(gained):
         return None
     replaced = {claim[1:] for claim in gained}
@@ -126,8 +171,20 @@ def _dropped(lost: _Claims, gained: _Claims, new: _Claims) -> tuple[str, list[Ev
 def _has_opaque(gained: _Claims) -> bool:
     """A refusal can be asserted in the domain's own words, which only its readers know."""
     return any(
-        claim.outcome == "other" and not (claim.relation == "null" and claim.negated) for claim in gained
+        claim.outcome == "other" and (_may_refuse(claim) or not _is_plain_result(claim, assertion))
+        for claim, (_, assertion) in gained.items()
     )
+
+
+def _is_plain_result(claim: _Claim, assertion: Assertion) -> bool:
+    """That the call gave something, or some number."""
+    whole = assertion.operation.rpartition(".")[2].lower() == claim.aspect
+    counted = claim.relation == "equal" and (claim.expected or "").replace(".", "", 1).isdigit()
+    return _only_exists(claim) or counted or (claim.relation == "true" and whole)
+
+
+def _only_exists(claim: _Claim) -> bool:
+    return claim.relation == "null" and claim.negated and claim.outcome == "other"
 
 
 def _has_whole_value(gained: _Claims) -> bool:

@@ -54,6 +54,8 @@ _VERBS = {
     "application": "apply",
     "submission": "submit",
     "subscription": "subscribe",
+    "prescription": "prescribe",
+    "admission": "admit",
     "redemption": "redeem",
     "delivery": "deliver",
     "extension": "extend",

@@ -9,8 +9,8 @@ from ruleward.checks.proof.demand import Demand, content
 from ruleward.checks.proof.measures import other_scales
 from ruleward.checks.proof.probes import Probe
 from ruleward.checks.proof.sight import Sight, told_by
-from ruleward.checks.proof.titles import has_own_situation, plain_title, restates
-from ruleward.model.outcomes import REJECTING, stem, words
+from ruleward.checks.proof.titles import has_own_situation, plain_title, restates, synonyms_of
+from ruleward.model.outcomes import NEGATIONS, REJECTING, stem, words
 
 _STATUS = (
     r"(?i:\b(?:http|status(?: code)?|returns?|responds?|reply|answers?|with)(?: an?| with| of| http)*) "
@@ -19,9 +19,7 @@ _STATUS = (
 _AFTER_STATUS = frozenset({"", "and", "when", "if", "for", "with", "to", "on", "status", "error", "response"})
 _ERROR = r"\b[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b|\b(?:[A-Z][a-z]+){1,6}(?:Error|Exception)\b|\bErr(?:[A-Z][a-z]+)+"
 _NAMED_ERROR = r"\b(?:error|reason|code)(?: code)? [`\"']([\w.-]+)[`\"']"
-_DEFAULT = (
-    r"(?:defaults? (?:\w+ ){0,3}?(?:to|of)|^(?:be|is)) (?:\w+ ?= ?)?[\"']?([\w.]*\w)[\"']?(?: ?([\w%]+))?$"
-)
+_DEFAULT = r"(?:defaults? (?:\w+ ){0,3}?(?:to|of)|^(?:be|is)) (?:the )?(?:\w+ ?= ?)?[\"']?([\w.]*\w)[\"']?(?: ?([\w%]+))?$"
 _ERROR_ASPECTS = frozenset({"error", "err", "code", "reason"})
 
 
@@ -101,6 +99,7 @@ def _is_rival_error(sight: Sight, name: str, is_class: bool) -> bool:
         return bool(shaped) and len(telling) > 1 and not telling <= content(name)
     alike = expected.isupper() == name.isupper() and " " not in expected and not expected.isdigit()
     on_error = not _ERROR_ASPECTS.isdisjoint(words(assertion.aspect)) and assertion.relation == "equal"
+    on_error |= assertion.relation == "raises" and name.isupper() and "_" in expected
     # An enum's member may be spelt otherwise than the code that it stands for.
     return alike and on_error and re.search(rf"[\"':]{re.escape(expected)}\b", assertion.quote) is not None
 
@@ -116,11 +115,13 @@ def _default(sights: Sequence[Sight], demand: Demand) -> tuple[str, str, list[Si
         return "default", "", []
     given = match[1]
     numeric = given.replace(".", "", 1).isdigit()
-    if not numeric and (
-        match[2] or not (given.isupper() or re.search(rf"[`\"']{given}[`\"']", rule.statement))
-    ):
+    quoted = re.search(rf"[`\"']{re.escape(given)}[`\"']", rule.statement)
+    if not numeric and not quoted and (match[2] or not given.isupper()):
         return "default", "", []
-    about = content(f"{rule.actor} {rule.action}") - {"default", stem(given.lower())} - lexicon.SYSTEMS
+    unset = rule.condition if rule.condition.startswith("no ") else ""  # "when no page size is given"
+    about = (
+        content(f"{rule.actor} {rule.action} {unset}") - {"default", stem(given.lower())} - lexicon.SYSTEMS
+    )
     unit = next((t.unit for t in rule.thresholds if t.value == given), "")
     rivals = []
     for sight in sights:
@@ -145,7 +146,9 @@ def _doubt(
     foreign = {
         stem(word) for word in plain_title(test, demand) if word not in lexicon.GRAMMAR and not word.isdigit()
     }
-    foreign -= demand.vocabulary | lexicon.TITLE_NOISE | content(assertion.expected or "")
+    foreign -= (
+        demand.vocabulary | lexicon.TITLE_NOISE | content(assertion.expected or "") | synonyms_of(demand)
+    )
     if what == "default":
         return _of_default(sight, foreign, demand)
     own = [probe for probe in probes if probe.sight is sight]
@@ -157,6 +160,7 @@ def _doubt(
         if not restated or sum(_is_status(s) for s in sights if s.link is sight.link) > 1:
             return "the test may be about another case"
     said = {stem(word) for word in told_by(test)}
+    said -= NEGATIONS if "found" in said and "found" in synonyms_of(demand) else set()  # "not found"
     denies = not {"not", "no", "non", "without", "t"}.isdisjoint(said - demand.vocabulary)
     return "the test may be about another case" if denies or (said - demand.vocabulary) & _OTHER_CASES else ""
 
@@ -172,7 +176,7 @@ def _of_default(sight: Sight, foreign: set[str], demand: Demand) -> str:
     says_default = "default" in content(f"{' '.join(told_by(test))} {assertion.subject}")
     if assertion.expected in values or foreign & lexicon.PRIVILEGES or has_own_situation(test, demand):
         return "the test may set the value itself"
-    untouched = not values and len(test.calls) <= 1 and not foreign
+    untouched = not values and len(set(test.calls) - {assertion.aspect}) <= 1 and not foreign
     return (
         ""
         if untouched or (says_default and foreign <= lexicon.ABSENCE)

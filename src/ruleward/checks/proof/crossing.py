@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import Demand, content
-from ruleward.checks.proof.measures import is_own_measure, other_scales
+from ruleward.checks.proof.measures import is_own_measure, kind_of, other_scales
 from ruleward.checks.proof.probes import (
     DISTINCTIVE,
     FAR,
@@ -21,7 +21,7 @@ from ruleward.checks.proof.probes import (
     is_relevant,
     peers_of,
 )
-from ruleward.checks.proof.sight import told_by
+from ruleward.checks.proof.sight import Sight, told_by
 from ruleward.checks.proof.titles import plain_title
 from ruleward.model.outcomes import stem, words
 from ruleward.model.tests import Input
@@ -29,6 +29,8 @@ from ruleward.readers.common.quantity_words import CURRENCIES
 
 # Each is weighed against the others, so a huge table would cost its square.
 _MOST_WEIGHED = 50
+# These share a stem with a privilege ("except", "verified") and are none.
+_PLAIN = ("exception", "verify", "verifies", "approves")
 
 
 class Doubt(NamedTuple):
@@ -109,7 +111,7 @@ def _of_situation(probe: Probe, demand: Demand) -> Doubt | None:
         return Doubt("the rule has another condition, which the test may not meet")
     said = _words_around(probe)
     special = [
-        word for word in said if stem(word) in lexicon.PRIVILEGES - demand.vocabulary and word != "exception"
+        word for word in said if stem(word) in lexicon.PRIVILEGES - demand.vocabulary and word not in _PLAIN
     ]
     if special:
         return Doubt(f"`{special[0]}` may mark an exception to the rule")
@@ -127,6 +129,11 @@ def _of_situation(probe: Probe, demand: Demand) -> Doubt | None:
         is_setting = not lexicon.SETTINGS.isdisjoint(content(given.name or given.callee))
         if is_setting and given != probe.reading.source and float(given.value) != probe.limit.value:
             return Doubt("the test sets a limit of its own")
+        if (
+            not lexicon.ELAPSED.isdisjoint(words(given.name))
+            and kind_of(probe.limit.threshold.unit) == "count"
+        ):
+            return Doubt("the count may have lapsed with time")
     return None
 
 
@@ -163,9 +170,13 @@ def _of_outcome(probe: Probe, demand: Demand) -> Doubt | None:
     sight, assertion = probe.sight, probe.sight.assertion
     if assertion.conditional:
         return Doubt("the assertion runs only under a condition")
+    if sight.doubt:
+        return Doubt(sight.doubt)
+    if _is_of_the_receiver(sight, demand):
+        return Doubt("it is asserted of the object, and not of the call", "unlikely")
     if demand.verb in lexicon.QUIET_VERBS and not sight.on_verb:
         return Doubt("the call may succeed and still leave out what the rule forbids", "unlikely")
-    firm = not assertion.tentative and (demand.stance == "refuse" or sight.on_verb)
+    firm = not sight.tentative and (demand.stance == "refuse" or sight.on_verb)
     for other in sight.link.test.assertions:
         if other is assertion or other.outcome == "accept" or (other.outcome == "other" and firm):
             continue
@@ -179,12 +190,28 @@ def _of_outcome(probe: Probe, demand: Demand) -> Doubt | None:
     return None
 
 
+def _is_of_the_receiver(sight: Sight, demand: Demand) -> bool:
+    """That `account.blocked` is false says nothing of what `account.withdraw` did."""
+    assertion = sight.assertion
+    owner = assertion.operation.partition(" ")[0].rpartition(".")[0]
+    if sight.on_verb or assertion.outcome != "accept" or assertion.relation != "true" or not owner:
+        return False
+    said, own = words(assertion.subject), words(owner)
+    return (
+        said[-len(words(assertion.aspect)) - len(own) :] == (*own, *words(assertion.aspect))
+        and assertion.aspect != sight.call
+        and not demand.subject.isdisjoint(content(sight.call))
+        and demand.subject.isdisjoint(content(owner))
+    )
+
+
 def _words_around(probe: Probe) -> tuple[str, ...]:
     """Everything that the test says of its situation."""
     test, assertion = probe.sight.link.test, probe.sight.assertion
     others = [i for i in assertion.inputs if i.value not in ("false", "null")]
     given = " ".join([f"{i.name} {i.callee} {'' if i.numeric else i.value}" for i in others])
-    return *told_by(test), *words(f"{given} {' '.join(test.calls)} {assertion.operation}")
+    steps = [call for call in test.calls if call != assertion.aspect]  # `isApproved()` sets nothing up.
+    return *told_by(test), *words(f"{given} {' '.join(steps)} {assertion.operation}")
 
 
 def _affirmed(probe: Probe) -> set[str]:

@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ruleward.checks.proof import lexicon
+from ruleward.checks.proof.paraphrase import paraphrased
 from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING, stem, words
 from ruleward.model.rules import Rule, Threshold
-from ruleward.readers.common.quantity_words import BOUNDS
+from ruleward.readers.common.quantity_words import BOUNDS, TIME_UNITS
 
 # refuse: it says that something is rejected. forbid: something must not happen, in whatever way.
 # hold: a quantity must stay within limits. admit: something must be let through. do: anything else.
@@ -58,6 +59,7 @@ class Demand(NamedTuple):
 
 
 def demand_of(rule: Rule) -> Demand:
+    rule = paraphrased(rule)
     action = [word for word in words(rule.action) if word not in lexicon.AUXILIARIES]
     negated = rule.modal.endswith("NOT") != (action[:1] in (["not"], ["never"]))
     action = action[1:] if action[:1] in (["not"], ["never"]) else action
@@ -91,6 +93,15 @@ def content(text: str) -> frozenset[str]:
     return frozenset([stem(word) for word in words(text) if word not in lexicon.GRAMMAR])
 
 
+def origin_of(threshold: Threshold, rule: Rule) -> tuple[str, ...]:
+    """What a time is counted from: "before departure" in "less than 24 hours before departure"."""
+    if threshold.unit not in TIME_UNITS:
+        return ()
+    clause = rule.condition if threshold.part == "condition" else rule.action
+    said = tuple([word for word in words(clause.partition(threshold.text)[2]) if word not in lexicon.GRAMMAR])
+    return said if len(said) == 2 and said[0] in ("after", "before", "since") else ()
+
+
 def _plainly(threshold: Threshold, rule: Rule) -> Threshold:
     """Reads "the maximum amount is 500" as "the amount is at most 500"."""
     said = words(rule.action)
@@ -122,6 +133,7 @@ def _stance(rule: Rule, action: list[str], negated: bool, thresholds: list[Thres
     by_person = not _is_passive(rule) and lexicon.SYSTEMS.isdisjoint(words(rule.actor))
     admits &= not (by_person and stem(head) in lexicon.SIGN_OFFS)  # Someone else may still approve it.
     if negated:
+        admits |= bool(thresholds) and _is_passive(rule) and stem(head) in lexicon.LIGHT_VERBS
         return "admit" if stem(head) in lexicon.OBSTACLE_VERBS else "refuse" if admits else "forbid"
     if rule.polarity == "forbid":  # "only"
         return "refuse" if admits else "forbid"
@@ -152,7 +164,7 @@ def _verb(action: list[str], stance: Stance) -> str:
         # "reject closing an account", "prevent a clerk from closing it"
         after = action[action.index("from") + 1 :] if "from" in action else action[1:]
         return stem(after[0]) if after and after[0].endswith("ing") else ""
-    vague = head in lexicon.HOLDING_VERBS or stance in ("hold", "refuse")
+    vague = head in lexicon.HOLDING_VERBS or stance in ("hold", "refuse") or head == "weigh"
     compares = bool(action) and (action[0] in lexicon.ABOVE or action[0] in lexicon.BELOW)
     return "" if vague or compares else head
 
@@ -206,7 +218,7 @@ def _is_exact(rule: Rule, limits: tuple[Limit, ...]) -> bool:
 def _nouns(
     rule: Rule, action: list[str], stance: Stance, thresholds: list[Threshold]
 ) -> tuple[frozenset[str], frozenset[str]]:
-    measured = {word for t in thresholds for word in words(t.text)}
+    measured = {word for t in thresholds for word in (*words(t.text), *origin_of(t, rule))} | lexicon.DEGREES
     heads = {word for t in thresholds for word in words(t.quantity)[-1:]}
     if "with" in action and not measured.intersection(action[action.index("with") :]):
         action = action[: action.index("with")]  # "with error LIMIT"
@@ -217,7 +229,8 @@ def _nouns(
         [] if lexicon.SYSTEMS.intersection(words(rule.actor)) else _chunk(list(words(rule.actor)), measured)
     )
     condition = words(rule.condition) if rule.condition != "always" else ()
-    rest = [*([] if answers or raises else action[1:]), *actor[:-1], *condition]
+    owes = stance == "do" and bool(action) and stem(action[0]) in lexicon.OWING
+    rest = [*([] if answers or raises or owes else action[1:]), *actor[:-1], *condition]
     named = things or actor if stance != "hold" else actor
     if answers or raises:
         named = [word for word in condition if word not in measured and word not in lexicon.GRAMMAR]

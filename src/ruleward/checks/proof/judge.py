@@ -10,6 +10,7 @@ from ruleward.checks.proof.crossing import Doubt, crossings
 from ruleward.checks.proof.demand import Demand, demand_of
 from ruleward.checks.proof.measures import readings_of
 from ruleward.checks.proof.probes import Probe, probes_of
+from ruleward.checks.proof.returns import read_returns
 from ruleward.checks.proof.sight import Sight, sights_of, title_of
 from ruleward.checks.proof.titles import opposed_by_title
 from ruleward.checks.proof.weakness import Weakness, proof_of, side_of
@@ -42,12 +43,13 @@ def _judge_rule(
     links = [link for link in cited if link.via not in _LOOSE]
     if not links:
         return weakness.of_citations(cited, demand.rule.parent if siblings else demand.rule.id)
-    sights = sights_of(links, demand)
+    sights: Sequence[Sight] = sights_of(links, demand)
     if lacking := weakness.of_assertions(links, sights, demand):
         return lacking
     if not sights:
         return None
-    probes = probes_of(sights, demand)
+    probes: Sequence[Probe] = probes_of(sights, demand)
+    sights, probes = read_returns(sights, probes, demand)
     own = [sight for sight in sights if _is_own(sight.link, demand.rule)]
     crossed = [(p, doubt) for p, doubt in crossings(probes, demand) if not _suits(p, demand.rule, siblings)]
     differing = [  # A default is asserted on the field that it is of, which tells the parts apart.

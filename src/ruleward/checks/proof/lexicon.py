@@ -42,7 +42,7 @@ GENERIC = stems(
     patch perform request send apply try do set save add place evaluate decide authorize parse safe api v json
     service svc sut client app self this controller handler use case usecase validator policy engine manager
     async sync subject mvc mock inject fetch serve http https localhost allowed accepted ok has errors schema
-    form described class of for with and then result fn impl command input"""
+    form described class of for with and then result fn impl command input schedule initiate"""
 )
 # Words of a variable's name that describe its value and not its meaning.
 DESCRIPTIVE = stems(
@@ -72,8 +72,9 @@ PRIVILEGES = stems(
     """override overridden bypass exempt exemption admin administrator superuser manager supervisor owner staff
     premium vip gold platinum trusted verified approval force forced unlimited disabled off flag legacy
     whitelist whitelisted allowlist special custom configured configurable raised increased dry preview draft
-    grandfathered waived unless except clamp cap capped truncate partial role"""
+    grandfathered waived unless except clamp cap capped truncate partial role reset unlock cooldown"""
 )
+ELAPSED = table("since elapsed later ago")
 SETTINGS = stems("limit max maximum min minimum threshold cap ceiling quota allowance window")
 MINOR_UNITS = table("cent cents minor pence pennies paise")
 
@@ -96,6 +97,7 @@ MEASURING = table("weighs weigh costs cost takes lasts contains contain has have
 STORING = stems("create register signup sign update change set save add new")
 # A rule that binds one of these leaves nobody out.
 EVERYONE = stems(" ".join(SYSTEMS)) | stems("user customer client member person anyone nobody one caller")
+PEOPLE = stems("user customer client member person applicant patient driver guest buyer passenger")
 PERMITTING = ACCEPTING | table("can may exempt unaffected")
 # A person's steps, which come some time after what calls for them.
 SIGN_OFFS = stems(
@@ -121,4 +123,18 @@ ABSENCE = stems(
 )
 # A limit with one of these can be reached by several smaller values.
 CUMULATIVE = stems("per daily weekly monthly yearly total cumulative combined day week month hour minute")
+# Forbidding one of these past a limit is refusing the thing itself: "a refund MUST NOT be issued after 30 days".
+LIGHT_VERBS = stems("issue make made place give given")
+# What follows these is owed, and does not narrow the rule: "an order above 100 EUR receives free shipping".
+OWING = stems("require need receive qualify")
+# What is done with a thing that has a size or a weight, and so where its limit is enforced.
+HANDLING = stems("upload attach import store ship dispatch accept")
+# The amount of one of these is its total.
+TOTALLED = stems("order cart basket purchase invoice")
+DEGREES = table("c f degree degrees celsius fahrenheit")
+# Ways of naming one situation. The first set marks it in a rule; a title may add the second.
+SAME_SITUATIONS = (
+    (stems("exist unknown nonexistent found"), stems("missing absent non not t no such existent")),
+    (stems("already duplicate"), stems("taken existing twice conflict")),
+)
 ORDINARY = GRAMMAR | PERMITTING | ABOVE | BELOW | table("within up exactly equal successfully")

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.demand import Demand, Limit, content
+from ruleward.checks.proof.demand import Demand, Limit, content, origin_of
 from ruleward.model.outcomes import stem, words
 from ruleward.model.rules import Threshold
 from ruleward.model.tests import Input
@@ -96,6 +96,8 @@ def _read(given: Input, threshold: Threshold, demand: Demand) -> Reading | None:
     else:
         return None
     unit, said = _name(given.name, threshold.unit)
+    if unit and not threshold.unit and content(given.name) == content(threshold.quantity):
+        unit, said = "", content(given.name)  # "the hours exceed 60"
     unit = given.unit or unit
     factor = _factor(unit, threshold.unit) if unit else 1
     if factor is None or (said and not _names_quantity(said, bool(unit), threshold, demand)):
@@ -112,15 +114,20 @@ def _names_quantity(said: frozenset[str], has_unit: bool, threshold: Threshold, 
         return True
     if any(said == content(limit.threshold.quantity) for limit in demand.limits):
         return False
-    names = {stem(word) for word in words(threshold.quantity)[-1:]}
+    names = {stem(word) for word in words(threshold.quantity.partition(" of ")[0])[-1:]}
+    names |= {stem(word) for word in words(threshold.quantity)[-1:]}
     names |= {stem(lexicon.IMPLIED_MEASURES.get(word, "")) for word in words(threshold.text)}
     of_subject = quantity <= demand.subject and names.isdisjoint(lexicon.MEASURES[""])
+    if not kind and quantity and quantity <= lexicon.PEOPLE:  # "the customer is under 21"
+        names.add("age")
     if not quantity:
         names |= demand.subject
     if of_subject or kind not in ("", "money"):  # "a withdrawal above 500" limits its amount.
         names |= lexicon.MEASURES[kind]
     if has_unit:
-        names |= content(threshold.text)
+        names |= content(threshold.text) | set(map(stem, origin_of(threshold, demand.rule)[1:]))
+    if kind == "money" and not quantity and not lexicon.TOTALLED.isdisjoint(demand.subject | demand.party):
+        names.add(stem("total"))
     return not said.isdisjoint(names) and said <= names | demand.vocabulary
 
 

@@ -63,9 +63,8 @@ def is_relevant(probe: Probe, demand: Demand) -> bool:
         return True
     # A constraint on a password holds for whatever checks or stores one.
     stores = not (lexicon.STORING | lexicon.CHECKING).isdisjoint(map(stem, words(probe.sight.call)[:1]))
-    return (
-        demand.stance == "hold" and stores and bool(demand.subject) and demand.subject <= content(source.name)
-    )
+    constrains = demand.stance == "hold" or (demand.stance == "forbid" and not demand.verb)
+    return constrains and stores and bool(demand.subject) and demand.subject <= content(source.name)
 
 
 def peers_of(probe: Probe, probes: Sequence[Probe]) -> list[Probe]:
@@ -94,4 +93,4 @@ def edge_of(peers: Sequence[Probe]) -> float | None:
 
 
 def is_near(value: float | None, limit: float, times: float) -> bool:
-    return value is not None and limit != 0 and 1 / times < value / limit < times
+    return value is not None and limit != 0 and 1 / times <= value / limit <= times

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import PARTICIPLES, Demand, content
+from ruleward.checks.proof.measures import kind_of
 from ruleward.model.findings import Evidence
 from ruleward.model.outcomes import REJECTING, stem, words
 from ruleward.model.tests import Assertion, Link, Outcome, TestCase
@@ -17,6 +18,12 @@ class Sight(NamedTuple):
     assertion: Assertion
     outcome: Outcome
     on_verb: bool  # it asserts that the rule's own verb happened, or did not: `.closed`
+    doubt: str = ""  # why the outcome is only likely
+    faint: bool = False  # it accepts only in that the call returned
+
+    @property
+    def tentative(self) -> bool:
+        return self.faint or self.assertion.tentative
 
     def evidence(self, note: str) -> Evidence:
         quote, subject = self.assertion.quote, self.assertion.subject
@@ -54,6 +61,8 @@ def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
     around = {word for word in content(f"{owner} {route}") - lexicon.GENERIC if not word.isdigit()}
     if demand.verb:
         return demand.verb in (*said[:2], *content(route)) or (not telling and demand.verb in around)
+    if len(said) == 1 and said[0] in lexicon.HANDLING and _limits_bulk(demand):
+        return True
     if telling:
         known = all(word in demand.vocabulary for word in telling)
         measured = {word for limit in demand.limits for word in content(limit.threshold.quantity)}
@@ -63,7 +72,7 @@ def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
             said[0] in demand.subject
             or checks
             or is_actor
-            or (known and not demand.subject.isdisjoint(telling))
+            or (known and (not demand.subject.isdisjoint(telling) or _is_purpose(telling, demand)))
         )
     if route:
         last = [word for word in words(route) if not word.isdigit() and word != "id"][-1:]
@@ -71,11 +80,46 @@ def acts_on_subject(sight: Sight, demand: Demand, callee: str = "") -> bool:
     return bool(call) and (not around or not around.isdisjoint(demand.subject))
 
 
+def _is_purpose(telling: list[str], demand: Demand) -> bool:
+    """`open_account` for "at least 18 to open an account", and `pay` for "the amount of a payment"."""
+    purpose = content(demand.rule.action.partition(" to ")[2] or demand.rule.actor.partition(" of ")[2])
+    return demand.stance == "hold" and purpose == set(telling)
+
+
+def _limits_bulk(demand: Demand) -> bool:
+    """Whether the rule limits a thing's size or weight, and names no way of handling it."""
+    bulky = any(kind_of(limit.threshold.unit) in ("size", "mass") for limit in demand.limits)
+    return bulky and demand.vocabulary.isdisjoint(lexicon.HANDLING - {"accept"})
+
+
+def _is_possibility(aspect: str, demand: Demand) -> bool:
+    """`is_refundable`, for a rule that refuses refunds."""
+    said = [word for word in words(aspect) if word not in _LINKING]
+    if demand.stance != "refuse" or len(said) != 1 or not said[0].endswith("able"):
+        return False
+    return stem(said[0].removesuffix("able")) in demand.subject
+
+
+def _is_owed(names: set[str], demand: Demand) -> bool:
+    """`requires_approval` and `free_shipping` name what a rule says is owed."""
+    action = [stem(word) for word in words(demand.rule.action) if word not in lexicon.GRAMMAR]
+    if demand.stance != "do" or not action or action[0] not in lexicon.OWING:
+        return False
+    return len(names) > 1 and action[-1] in names and names - lexicon.OWING <= set(action)
+
+
 def _sight(link: Link, assertion: Assertion, demand: Demand) -> Sight:
     if assertion.relation == "true" and assertion.outcome == "other":
         said = [word for word in words(assertion.aspect) if word not in _LINKING]
         names = {stem(word) for word in said}
         is_call = assertion.operation.partition(" ")[0].rpartition(".")[2] == assertion.aspect
+        if _is_possibility(assertion.aspect, demand):
+            return Sight(link, assertion, "reject" if assertion.negated else "accept", True)
+        if _is_owed(names, demand):
+            sight = Sight(link, assertion, "reject" if assertion.negated else "accept", True)
+            alone = {sight.call, assertion.aspect}.issuperset(link.test.calls)
+            acts = sight.call not in link.test.calls[:1]  # What is asserted on is itself a later step.
+            return sight._replace(doubt="" if alone and not acts else "another step may have settled it")
         if said and names <= demand.subject | lexicon.GENERIC and (demand.verb in names or not demand.verb):
             # A call that merely returns something true may be returning its refusal.
             decided = (assertion.expected or assertion.negated) if is_call else said[-1].endswith(PARTICIPLES)

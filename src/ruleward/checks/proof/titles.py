@@ -22,7 +22,7 @@ def opposed_by_title(sights: Sequence[Sight], demand: Demand) -> Sight | None:
     against = [sight for sight in own if sight.outcome == wrong or (demand.stance == "do" and _denies(sight))]
     if not against or demand.stance == "hold" or any(sight.outcome not in (wrong, "other") for sight in own):
         return None
-    if len(against) < len(own) and all(sight.assertion.tentative for sight in against):
+    if len(against) < len(own) and all(sight.tentative for sight in against):
         return None
     said = plain_title(link.test, demand)
     outcome = _outcome(said, demand)
@@ -61,15 +61,30 @@ def has_own_situation(test: TestCase, demand: Demand) -> bool:
 
 
 def situation_of(demand: Demand) -> frozenset[str]:
-    return (
-        _situation(list(words(demand.rule.condition))) if demand.rule.condition != "always" else frozenset()
+    """The rule's condition, or what stands for one in "return 404 for an unknown order"."""
+    rule = demand.rule
+    return _situation(
+        list(words(rule.action.partition(" for ")[2] if rule.condition == "always" else rule.condition))
     )
+
+
+def synonyms_of(demand: Demand) -> frozenset[str]:
+    """Other words for the rule's situation: "missing" where it says "does not exist"."""
+    said = demand.vocabulary
+    affirmed = "exist" in said and "already" not in said and NEGATIONS.isdisjoint(said)
+    for marks, others in reversed(lexicon.SAME_SITUATIONS):
+        if said & marks and not affirmed:
+            return marks | others
+    return frozenset()
 
 
 def restates(test: TestCase, demand: Demand) -> bool:
     """Whether the title spells out the rule's whole condition."""
     condition = situation_of(demand)
-    return len(condition) > 1 and condition <= _situation(plain_title(test, demand))
+    said, same = plain_title(test, demand), synonyms_of(demand)
+    title = _situation(said)
+    reworded = NEGATIONS.isdisjoint(said) and not title.isdisjoint(same - NEGATIONS - {"exist", "found"})
+    return len(condition) > 1 and (condition - same if reworded else condition) <= title
 
 
 def _is_plain(demand: Demand) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.demand import Demand, Limit
+from ruleward.checks.proof.demand import Demand, Limit, content
 from ruleward.checks.proof.measures import other_scales
 from ruleward.checks.proof.probes import (
     DISTINCTIVE,
@@ -16,7 +16,7 @@ from ruleward.checks.proof.probes import (
     is_relevant,
     peers_of,
 )
-from ruleward.checks.proof.sight import Sight, title_of
+from ruleward.checks.proof.sight import Sight, title_of, told_by
 from ruleward.model.findings import Evidence
 from ruleward.model.outcomes import NEGATIONS, REJECTING, outcome_of, stem, words
 from ruleward.model.tests import Link
@@ -56,8 +56,14 @@ def of_assertions(links: Sequence[Link], sights: Sequence[Sight], demand: Demand
 
 
 def of_outcomes(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand) -> Weakness | None:
+    if not probes and _is_beside_the_point(sights, demand):
+        note = "nothing here is named in the rule"
+        message = "is cited by no test that asserts on its action"
+        return Weakness(message, sights[0].evidence(note), f"Assert {proof_of(demand)}.", 0.7)
     if demand.prohibits:
         return _misplaced_limit(sights, probes, demand) or _happy_path(sights, probes, demand)
+    if demand.stance == "admit":
+        return _refuses_the_allowed(sights, probes, demand)
     if demand.stance == "do" and all(sight.on_verb and sight.outcome == "reject" for sight in sights):
         note = "this is the case in which nothing happens"
         return Weakness(
@@ -87,6 +93,51 @@ def _asks_only_to_run(links: Sequence[Link], demand: Demand) -> bool:
     return demand.stance == "admit" and any(outcome_of(title_of(link.test)) == "accept" for link in links)
 
 
+def _is_beside_the_point(sights: Sequence[Sight], demand: Demand) -> bool:
+    """Whether the tests share no word with the rule, or call nothing and assert only that something exists."""
+    if any(s.outcome != "other" or s.assertion.relation == "helper" for s in sights):
+        return False
+    tests = list({id(sight.link): sight.link.test for sight in sights}.values())
+    if all(s.assertion.relation == "null" and s.assertion.negated for s in sights) and not any(
+        test.calls for test in tests
+    ):
+        return True
+    # An absence, a measurement or a part of a longer rule is seldom asserted in the rule's own words.
+    if demand.stance in ("forbid", "hold") or any(
+        s.link.via == "parent" or s.assertion.relation == "compare" for s in sights
+    ):
+        return False
+    said = [f"{s.assertion.quote} {s.assertion.subject} {s.assertion.operation}" for s in sights]
+    said += [f"{given.name} {given.value}" for sight in sights for given in sight.assertion.inputs]
+    said += [call for test in tests for call in test.calls]
+    telling = demand.vocabulary - lexicon.EVERYONE
+    if not telling or any(not telling.isdisjoint(content(text)) for text in said):
+        return False
+    # Code is often named otherwise than its rule, and then the title or a refusal in other words ties them.
+    if demand.stance == "refuse" and any(map(_may_refuse, sights)):
+        return False
+    return demand.stance == "refuse" or all(telling.isdisjoint(map(stem, told_by(test))) for test in tests)
+
+
+def _may_refuse(sight: Sight) -> bool:
+    assertion = sight.assertion
+    said = words(assertion.expected or "")
+    coded = (assertion.expected or "").isupper() or any(stem(word) in lexicon.SETTINGS for word in said)
+    return coded or _may_deny(sight) or assertion.expected in (None, "-1")
+
+
+def _refuses_the_allowed(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand) -> Weakness | None:
+    """No proof, as the call may be refused on other grounds."""
+    if not demand.exact or any(sight.outcome != "reject" for sight in sights):
+        return None
+    for probe in probes:
+        if probe.bites and probe.reading.named and is_relevant(probe, demand):
+            note = f"{probe.reading.shown} is {side_of(probe.limit)}, yet asserted to be rejected"
+            fix = f"Add a test that asserts that a value {side_of(probe.limit)} is accepted."
+            return Weakness("may be contradicted by a test", probe.sight.evidence(note), fix, 0.7)
+    return None
+
+
 def _happy_path(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand) -> Weakness | None:
     if any(sight.outcome == "reject" or sight.assertion.relation == "helper" for sight in sights):
         return None
@@ -103,9 +154,7 @@ def _happy_path(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand
         shown = accepted and (explicit or not negative or accepted[0].on_verb or bool(demand.limits))
         weak = bool(shown) or (explicit and not negative)
     else:
-        succeeds = any(not sight.assertion.tentative for sight in accepted) and not any(
-            map(_may_deny, others)
-        )
+        succeeds = any(not sight.tentative for sight in accepted) and not any(map(_may_deny, others))
         weak = (within and demand.exact and (explicit or not negative)) or (
             explicit and succeeds and not negative
         )

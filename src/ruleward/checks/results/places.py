@@ -60,6 +60,8 @@ class Places:
         self._by_stem: dict[str, list[tuple[str, Segments]]] = defaultdict(list)
         self._by_name: dict[str, list[tuple[str, Segments]]] = defaultdict(list)
         self._known: dict[tuple[str, str, Segments], Homes] = {}
+        # With no go.mod, a package at the root may have any import path.
+        self._unplaced = [p for p in files if p.endswith(".go") and "/" not in p and p not in packages]
         for path, tests in files.items():
             steps = _steps(path)
             self._by_stem[steps[-1]].append((path, steps))
@@ -95,7 +97,7 @@ class Places:
             for path, address in self._by_name.get(segment, ())
             if end == len(named) - 1 or not path.endswith(".go")
         ]
-        return _best(found, False)
+        return _best([*found, *[(path, 1) for path in self._unplaced]], False)
 
 
 def _best(found: Iterable[tuple[str, int]], certain: bool) -> Homes:

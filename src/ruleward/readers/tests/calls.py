@@ -296,6 +296,8 @@ def _callbacks(run: Run, result: Code, blocks: Sequence[Code]) -> Code:
         run.doubts += doubtful
         inner = _enter_block(run, function, source, result)
         run.doubts -= doubtful
+        if name in ("Invoking", "Awaiting") and bare(inner).kind == "call":  # FluentAssertions
+            return inner
         if name in ("catchThrowable", "Exception", "ExceptionAsync") and bare(inner).kind not in LITERALS:
             return Code("attr", "error", (inner,), result.line, result.node)
     return result

@@ -47,6 +47,8 @@ def simplify(claim: Claim, acted: bool) -> Iterator[Claim]:
         simpler = _of_truth(claim) if claim.relation == "true" else _of_equality(claim)
         if simpler is not None:
             stack += reversed(simpler)
+        elif _cannot_fail(claim):
+            continue
         elif not _is_constant(claim) or (acted and _holds_variable(claim)):
             yield claim
     yield from stack
@@ -88,6 +90,23 @@ def _is_constant(claim: Claim) -> bool:
     if claim.relation in ("raises", "helper") or bare(claim.subject).kind not in LITERALS:
         return False
     return claim.expected is None or bare(claim.expected).kind in LITERALS
+
+
+def _cannot_fail(claim: Claim) -> bool:
+    """`assert r == r`, and `assert (ok, "message")`, whose tuple is always true."""
+    subject, expected = claim.subject, claim.expected
+    if claim.negated:
+        return False
+    if claim.relation == "true":
+        return subject.kind == "list" and len(subject.kids) == 2 and subject.kids[1].kind == "str"
+    if claim.relation != "equal" or expected is None:
+        return False
+    return (
+        subject.kind == expected.kind == "bound"
+        and subject.text == expected.text
+        and subject.source == expected.source
+        and bare(subject) is bare(expected)
+    )
 
 
 def _holds_variable(claim: Claim) -> bool:

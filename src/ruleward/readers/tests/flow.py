@@ -11,6 +11,7 @@ from ruleward.readers.tests.code import (
     ANY_ERROR,
     FALSE,
     NOTHING,
+    SELVES,
     UNKNOWN,
     Code,
     bare,
@@ -240,6 +241,17 @@ def _note_change(run: Run, statement: Code, result: Code) -> None:
     if result.kind != "call":
         return
     callee = statement.kids[0]
+    if callee.kind == "attr" and callee.text == "unwrap" and callee.kids[0].kind == "call":
+        for inner in result.kids[0].kids[:1]:
+            _note_change(run, callee.kids[0], inner)
+        return
+    if callee.kind == "attr" and run.group.kind == "test" and not _sets(callee):
+        owner = callee.kids[0]
+        own = owner.kind == "attr" and owner.kids[0].text in SELVES
+        held = run.scope.get(owner.text) if owner.kind == "name" else None
+        # A fixture, or a field that the set-up fills. A name that the file never binds is a module.
+        if own or (held is not None and held.kind == "name" and owner.text not in SELVES):
+            run.store(owner.text, Code("after", "", (result,)))
     for part in (*(callee.kids if callee.kind == "attr" else ()), *statement.kids[1:]):
         held = run.scope.get(part.text) if part.kind == "name" else None
         if held is not None and bare(held).kind in ("call", "list", "after") and not _sets(callee):

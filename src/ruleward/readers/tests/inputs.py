@@ -123,6 +123,11 @@ def _is_enum(code: Code) -> bool:
     return code.kind == "attr" and code.kids[0].kind == "name" and code.text[:1].isupper()
 
 
+def _is_repeated_item(items: Code, times: Code) -> bool:
+    """`[item] * 11`"""
+    return items.kind == "list" and len(items.kids) == 1 and times.kind == "num"
+
+
 def _parts(code: Code, name: str) -> list[tuple[Code, str]]:
     if code.kind == "pair":
         nested = name and code.text.lower() in _MEASURES
@@ -138,6 +143,8 @@ def _parts(code: Code, name: str) -> list[tuple[Code, str]]:
         return [(code.kids[0], f"{name} {code.text}".strip())]
     if code.kind == "op" and code.text == "*" and bare(code.kids[0]).kind == "num" and name_of(code.kids[1]):
         return [(code.kids[0], f"{name} {name_of(code.kids[1])}".strip())]  # 5 * time.Second
+    if code.kind == "op" and code.text == "*" and name and _is_repeated_item(*map(bare, code.kids)):
+        return [(bare(code.kids[1]), f"{name} count")]
     if code.kind == "op" and name:  # `LIMIT + 1`: the name is given some value that is not known here.
         return [(Code("name", code.source[:_LONGEST_TEXT]), name)]
     return []
