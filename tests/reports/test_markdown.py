@@ -133,3 +133,9 @@ def test_a_header_is_not_passed_off_as_one_of_the_files_tests(repo):
     }
     catalog, _ = written(repo.commit(BANK | header))
     assert "Weakly covered\n- **Tests**: `test_print.py` (tests/test_print.py:3, live)" in catalog
+
+
+def test_a_source_names_its_document_when_there_are_several(repo):
+    rule = "# Limits\n\nThe system MUST reject a refund above 500 EUR.\n"
+    repo.commit({"a-prd.md": rule, "b-prd.md": rule}).run("report", "--out", "out")
+    assert "| a-prd.md §Limits ¶1; b-prd.md §Limits ¶1 |" in repo.read("out/business-rules.md")

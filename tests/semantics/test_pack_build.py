@@ -75,6 +75,11 @@ def test_a_result_is_a_fact_and_only_a_pass_maps_the_claim(shop, result, expecte
     assert ("validation_result" in {fact["source_kind"] for fact in facts(pack)}) == (expected != "not_run")
 
 
+def test_results_of_other_tests_are_warned_of(shop):
+    shop.write({**CANCEL, "out.xml": '<testsuite><testcase classname="a" name="test_b"/></testsuite>'})
+    assert "None of the test results belongs" in shop.run("pack", "build", "--junit", "out.xml").err
+
+
 def test_results_that_are_not_there_give_no_pack(shop):
     run = shop.write(CANCEL).run("pack", "build", "--junit", "gone/*.xml")
     assert (run.code, "gone/*.xml" in run.err, (shop.root / ".ruleward").exists()) == (2, True, False)

@@ -13,7 +13,7 @@ from ruleward.generate.pack.evidence import Json
 from ruleward.generate.pack.task import Given, Task, select
 from ruleward.model.errors import CannotCheck
 from ruleward.model.pack import format_of
-from ruleward.pipeline.results import outcomes_of
+from ruleward.pipeline.results import NOTHING_JOINED, outcomes_of
 from ruleward.repo.files import write_file
 from ruleward.repo.on_disk import home_of, shown
 from ruleward.repo.timestamp import timestamp
@@ -31,12 +31,15 @@ def build(args: argparse.Namespace) -> int:
     def work(change: Change) -> tuple[Built | None, list[str]]:
         task, known = select(change), given
         _require_reviewed_rules(task, given)
+        warnings = list(task.unread)
         if request.junit:
-            known = given._replace(result=outcomes_of(request, change.head).result)
-        return build_pack(task, known) if task.has_meaning else None, task.unread
+            outcomes = outcomes_of(request, change.head)
+            known = given._replace(result=outcomes.result)
+            warnings += [] if outcomes.joined else [NOTHING_JOINED]
+        return build_pack(task, known) if task.has_meaning else None, warnings
 
-    built, unread = gate.inspect(request, work)
-    for problem in unread:
+    built, problems = gate.inspect(request, work)
+    for problem in problems:
         print(printable(f"warning: {problem}"), file=sys.stderr)
     paths = _write(built, args.out) if built else (None, None)
     if args.format == "json":

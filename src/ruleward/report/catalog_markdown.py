@@ -55,9 +55,11 @@ def _table(profiles: Sequence[Profile]) -> Iterator[str]:
         "| id | priority | normalized | source |",
         "|----|----------|------------|--------|",
     )
-    for rule in (profile.entry.rule for profile in profiles):
+    rules = [profile.entry.rule for profile in profiles]
+    several = len({place.path for rule in rules for place in (rule.source, *rule.also_at)}) > 1
+    for rule in rules:
         draft = " (draft)" * (rule.state == "draft")
-        sources = "; ".join(map(_anchor, (rule.source, *rule.also_at)))
+        sources = "; ".join(_anchor(place, with_path=several) for place in (rule.source, *rule.also_at))
         yield f"| {escape(rule.id)} | {rule.priority}{draft} | {escape(rule.normalized)} | {sources} |"
 
 
@@ -105,9 +107,7 @@ def _workflows(workflows: Sequence[Workflow]) -> Iterator[str]:
         yield from ("", f"```mermaid\n{mermaid(flow)}```")
 
 
-def _anchor(place: Place) -> str:
-    return (
-        f"§{escape(place.section)} ¶{place.paragraph}"
-        if place.section and place.paragraph
-        else location(place.path, place.line)
-    )
+def _anchor(place: Place, *, with_path: bool = False) -> str:
+    if not (place.section and place.paragraph):
+        return location(place.path, place.line)
+    return f"{escape(place.path)} " * with_path + f"§{escape(place.section)} ¶{place.paragraph}"

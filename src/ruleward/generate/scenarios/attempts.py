@@ -132,6 +132,9 @@ def _attempt(rule: Obligation, phrase: str, story: Story) -> Scene:
         actor, qualifiers, short = one_of(subject), qualifiers + more, shortened(_without_only(action))
         thing = short[short.find(" the ") + 1 :] if " the " in short else ""
         allowed, refused = _allowed_or_not(actor, short)
+        # A ban on "two pets with the same name" is no ban on two pets.
+        if short != _without_only(action) and not re.search(r" (?:the|that) ", short):
+            refused = _allowed_or_not(actor, "do so")[1]
         chosen, achieved = only_subject or "only" not in words(phrase), (definite(actor), short)
     only, plain = only_subject or "only" in words(phrase), _without_only(action)
     outsider = _other_person(actor, plain) if chosen else _other_action(actor, action)

@@ -173,7 +173,7 @@ def _related(rule: Rule, text: str, others: Sequence[Rule]) -> list[Statement]:
         if not shared or len(other.normalized) > LONGEST_INPUT:
             continue
         theirs = _occasion(other.normalized)
-        same_action = bool(occasion and theirs and (occasion <= theirs or theirs <= occasion))
+        same_action = bool(occasion & theirs) and len(occasion ^ theirs) < 2
         restricts = other.polarity == "forbid" or bool(other.thresholds)
         beside = other.source.section == rule.source.section
         if (same_action and (restricts or beside)) or (restricts and len(shared) >= 3 - beside):

@@ -35,6 +35,12 @@ def _negated(parts: english.Parts) -> str | None:
     following, _, tail = rest.partition(" ")
     if verb in lex.BE and rest in lex.OPPOSITES:
         return f"{subject} {verb} {lex.OPPOSITES[rest]}"
+    if verb in lex.BE and (side := re.fullmatch(r"on or (before|after) (.+)", rest)):
+        return f"{subject} {verb} {'after' if side[1] == 'before' else 'before'} {side[2]}"
+    if filled := re.fullmatch(
+        r"(.*\b(?:is|are|has|have) )(an? )?non-((?:blank|empty)(?: \w+)?)", " ".join(parts)
+    ):
+        return filled[1] + (english.indefinite(filled[3]) if filled[2] else filled[3])
     if subject == "there" and following not in ("no", "not"):
         return f"there {verb} no {english.undetermined(rest)}"
     if verb == "cannot":
