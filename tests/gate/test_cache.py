@@ -1,5 +1,6 @@
 """The cache saves work, and whatever happens to it costs only time."""
 
+import contextlib
 import os
 import random
 import signal
@@ -183,3 +184,39 @@ def test_judging_on_all_cores_gives_the_same_result(repo, monkeypatch):
     parent = os.getpid()
     dying = parallel.forked_map(lambda n: n if os.getpid() == parent else os._exit(1), range(9))
     assert list(dying) == list(range(9))
+
+
+@pytest.mark.parametrize("warm", [False, True])
+def test_a_read_only_repository(bank, warm):
+    if warm:
+        bank.check()
+    bank.commit(UNTESTED)
+    subprocess.run(["chmod", "-R", "a-w", bank.root / ".git"], check=True)
+    before = {path: path.read_bytes() for path in (bank.root / ".git").rglob("*") if path.is_file()}
+    # Root ignores permissions unless it gives up the power to.
+    plain = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    done = subprocess.run(
+        [*plain, *COMMAND, "check", "--staged"], cwd=bank.root, capture_output=True, text=True
+    )
+    subprocess.run(["chmod", "-R", "u+w", bank.root / ".git"], check=True)
+    assert (done.returncode, done.stderr) == (1, "") and "BLOCKED" in done.stdout
+    assert {path: path.read_bytes() for path in (bank.root / ".git").rglob("*") if path.is_file()} == before
+    assert bank.check().verdict == "BLOCKED"
+
+
+def test_a_terminal_gets_a_progress_bar_and_colour(bank, monkeypatch):
+    import pty
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    screen, terminal = pty.openpty()
+    run = subprocess.Popen(
+        [*COMMAND, "check"], cwd=bank.commit(many_tests(60)).root, stdout=terminal, stderr=terminal
+    )
+    os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError):  # how a terminal says that its program has ended
+        while more := os.read(screen, 65536):
+            shown += more
+    os.close(screen)
+    assert run.wait() == 0 and b"Reading 62 files" in shown and b"\x1b[1;32mAPPROVED" in shown

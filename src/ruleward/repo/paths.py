@@ -48,7 +48,8 @@ def literal(path: str) -> str:
 @cache
 def _compile(glob: str) -> list[list[Matcher | None]]:
     """For each way of choosing among its braces, a matcher for each name, and None for `**`."""
-    patterns, expanded = [glob.rstrip("/")], []
+    patterns = [glob.rstrip("/")]
+    expanded: list[list[Matcher | None]] = []
     while patterns and len(expanded) < _MOST_CHOICES:
         pattern = patterns.pop()
         if braces := re.search(r"\{([^{}]*)\}", pattern):
