@@ -201,3 +201,9 @@ MORE = (
 def test_any_run_of_words_is_read(words):
     logic = read_logic(source("\n".join(["CONTINUE", *words])).encode(), includes={})
     assert len({rule.id for rule in logic.rules}) == len(logic.rules)
+
+
+@pytest.mark.parametrize("opening", ["EVALUATE A WHEN 1", "ADD 1 TO A ON SIZE ERROR"])
+def test_arms_and_phrases_count_toward_the_nesting_limit(opening):
+    with pytest.raises(Unreadable, match="nest deeper"):
+        read(source(f"{opening}\n" * 1001 + "MOVE 1 TO A."))

@@ -168,7 +168,8 @@ class _Parser:
         self.open.append(statement)
         if verb == "IF" or (verb == "PERFORM" and _is_inline(words)):
             statement.branches.append(Branch("THEN" if verb == "IF" else "LOOP", first, self.at - 1, first))
-        if statement.branches and len(self.open) > COBOL_NESTING:
+        # An EVALUATE or a phrase opens its branch later, and is counted with the first statement in it.
+        if len(self.open) - (not statement.branches) > COBOL_NESTING:
             cause = f"statements nest deeper than the limit of {COBOL_NESTING:,}"
             raise Unreadable(cause, "Split the paragraph.", self.places[first].line)
 
