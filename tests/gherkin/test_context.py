@@ -31,6 +31,7 @@ RULES = [
         ("Users can sign in", "secret lock"),
         ("Visitors can create an account", "secret email"),
         ("Registered users can reset their password by email", "secret"),
+        ("The system must apply vouchers at checkout", ""),
         ("The system must print labels", ""),
     ],
 )

@@ -12,6 +12,7 @@ from ruleward.generate.scenarios.draft import HAPPY, Statement
 from ruleward.generate.scenarios.fields import QUESTIONS, fields_in
 from ruleward.generate.scenarios.negation import negation
 from ruleward.generate.scenarios.story import Story, read_story
+from ruleward.generate.scenarios.titles import brief
 from ruleward.generate.scenarios.validate import validate
 from ruleward.readers.common.quantities import find_amounts
 from ruleward.readers.prd.sentence import read_requirement
@@ -167,6 +168,10 @@ def test_shapes(text, ending):
         ("When a user needs a receipt, the user may download it.", "does not need"),
         ("The app must keep the text so the user can retry when the line is restored.", "| the line is"),
         ("A tenant cannot have two lockers with the same code.", "allowed to have two lockers"),
+        ("The system must accept and store a note.", "the and"),
+        ("An empty page is shown instead of the chart.", "not empty"),
+        ("A cancel option must always be present.", "rejected"),
+        ("At 1 it resets to blank.", "handles at"),
         ("An inspector can record zero or more findings.", "than zero"),
         ("If the driver is new or under 25, the system must add a surcharge.", "exactly 25"),
     ],
@@ -178,6 +183,34 @@ def test_what_does_not_follow_is_not_claimed(text, unsaid):
 def test_a_title_keeps_the_verb_of_its_last_clause():
     text = "Members receive a bonus of 15% on orders of 200 EUR or more, except on postage."
     assert composed(text).scenarios[0].title.endswith("does not apply")
+
+
+@pytest.mark.parametrize(
+    ("clause", "title"),
+    [
+        (
+            "the seed includes a small but typical price list loaded from a copy of the live one",
+            "the live one",
+        ),
+        (
+            "the matcher does not widen its matches for old card transactions that record fees or refunds",
+            "matches",
+        ),
+        (
+            "a read match always remains fully unlinkable — so the list stays the single place to unlink it",
+            "unlinkable",
+        ),
+        ("the parser treats a bracket as a separator: the text before it becomes the category", "separator"),
+    ],
+)
+def test_a_title_ends_where_a_phrase_does(clause, title):
+    assert brief(clause).endswith(title)
+
+
+def test_a_title_stands_without_its_steps():
+    titles = [each.title for each in composed("Clerks can find parcels by sender or weight.").scenarios]
+    assert "Nobody other than a clerk can find parcels by sender or weight" in titles
+    assert not any("do so" in title for title in titles)
 
 
 def test_an_unclear_edge_is_a_question():

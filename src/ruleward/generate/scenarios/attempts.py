@@ -48,7 +48,7 @@ def screening(rule: Obligation, story: Story) -> Scene | None:
     )
     if verb not in lex.REFUSING | {"accept"} or not thing or (verb in ("block", "prevent") and not deed):
         return None
-    if english.first(thing) in lex.PRONOUNS | lex.PREPOSITIONS | {"either"} or any(
+    if english.first(thing) in lex.PRONOUNS | lex.PREPOSITIONS | lex.CONJUNCTIONS | {"either"} or any(
         map(_is_deed, rule.conditions)
     ):
         return None

@@ -36,7 +36,7 @@ _ACTIVITIES = [
     }.items()
 ]
 # These come up in many activities, so they widen a subject and rule nothing out.
-_ORDERING = _Activity(stems("order cart basket checkout"), stems("quantity stock shipping discount coupon"))
+_ORDERING = _Activity(stems("cart basket checkout"), stems("order quantity stock shipping discount coupon"))
 # Words that say nothing of what a rule is about.
 _EVERYWHERE = stems(
     """reject refuse accept allow permit prevent require provide support display show use able ensure exceed
@@ -48,6 +48,8 @@ _FRAME = stems("try submit handle ask receive occur")
 _ONE_WORD = {
     r"\b(?:log|sign)(?:s|ged|ed|ging|ing)?[ -]?in(?:to)?\b": "login",
     r"\bsign(?:s|ed|ing)?[ -]?up\b|\b(?:creat|open)\w* (?:an? |their )?(?:new )?account\b": "signup",
+    r"\b(?:at|during) checkout\b": "",
+    r"\b(?:plac|submit|creat)\w* (?:an? |the |their )?orders?\b": "cart order",
     r"\b(?:registered|authenticated|login) (?=(?:user|customer|member)s?\b)": "",
 }
 

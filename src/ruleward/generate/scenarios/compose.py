@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ruleward.generate.scenarios import coverage, english, fields, limits, tidy
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.bearing import same_action
-from ruleward.generate.scenarios.derive import MOST_GIVENS, brief, derive
+from ruleward.generate.scenarios.derive import MOST_GIVENS, derive
 from ruleward.generate.scenarios.draft import HAPPY, QUOTA, Draft, Statement
 from ruleward.generate.scenarios.english import capitalised, definite, one_of, says
 from ruleward.generate.scenarios.mechanics import declarative
@@ -18,6 +18,7 @@ from ruleward.generate.scenarios.sentence import Obligation, obligations
 from ruleward.generate.scenarios.staging import stage
 from ruleward.generate.scenarios.story import Story
 from ruleward.generate.scenarios.terms import stems
+from ruleward.generate.scenarios.titles import brief
 from ruleward.readers.common.quantities import find_amounts
 from ruleward.readers.prd.sentence import read_requirement
 
@@ -51,7 +52,7 @@ def compose(requirement: Statement, story: Story, context: Sequence[Statement]) 
             drafts += _grounded(placed, scene, story)
     drafts = _distinct(drafts)
     mentioned = fields.fields_in(clause for draft in drafts for clause in draft.clauses)
-    drafts = _filled(drafts, _grounded(probes(scenes[0], own[0]), scenes[0], story))
+    drafts = _distinct(_filled(drafts, _grounded(probes(scenes[0], own[0]), scenes[0], story)))
     drafts.sort(key=lambda draft: list(QUOTA).index(draft.kind))
     unset = [scene for scene in scenes if scene.untriggered]
     return Criteria(

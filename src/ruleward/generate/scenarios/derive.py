@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 
 from ruleward.generate.scenarios import english, limits
 from ruleward.generate.scenarios import lexicon as lex
@@ -11,6 +10,7 @@ from ruleward.generate.scenarios.draft import ALTERNATIVE, HAPPY, NEGATIVE, Draf
 from ruleward.generate.scenarios.english import says
 from ruleward.generate.scenarios.negation import negation
 from ruleward.generate.scenarios.scene import Scene
+from ruleward.generate.scenarios.titles import brief, titled
 from ruleward.model.outcomes import outcome_of
 from ruleward.model.rules import Threshold
 from ruleward.readers.common.quantities import find_thresholds
@@ -20,7 +20,6 @@ _TROUBLE = lex.table(
     """fail fails failed failure failures error errors invalid malformed unavailable unreachable missing
     insufficient incorrect wrong unauthorized unauthorised incident incidents corrupt corrupted timeout"""
 )
-_TITLE_WORDS = 14
 MOST_GIVENS = 6  # with the one that a probe adds, a When and a Then, fewer than ten steps
 
 
@@ -34,45 +33,6 @@ def derive(scene: Scene) -> list[Draft]:
         *_bounded_duties(scene),
         *_lapses(scene),
     ]
-
-
-def titled(then: str, when: str) -> str:
-    """A subject that both clauses have is named once."""
-    outcome, cause = english.split_clause(then), english.split_clause(when)
-    if outcome and cause and outcome.subject == cause.subject and not english.is_person(cause.subject):
-        pronoun = "they" if english.is_plural(cause.subject) else "it"
-        when = f"{pronoun} {cause.predicate}".replace(f" and {cause.subject} ", " and ")
-    return english.capitalised(f"{brief(then)} when {brief(when)}" if when else brief(then))
-
-
-def brief(clause: str, most: int = _TITLE_WORDS) -> str:
-    """A long clause without its asides and its last phrases, but never without a limit or an "only"."""
-    tokens = english.words(clause)
-    if len(tokens) <= most:
-        return clause
-    tokens = [word for word in tokens if not (word.startswith("(") and word.endswith(")"))] or tokens
-    parts = english.split_clause(" ".join(tokens))
-    least = len(english.words(parts.subject)) + 3 + 2 * (" to " in parts.predicate[:10]) if parts else 4
-    breaks = (lex.PREPOSITIONS | lex.RELATIVES | lex.SUBORDINATORS | {"—", "–"}) - {"of", "than", "to", "as"}
-    cuts = [at for at in range(least, len(tokens)) if tokens[at] in breaks or tokens[at - 1][-1] in ":;"]
-    for cut in [*reversed([at for at in cuts if at <= most]), *cuts]:
-        last, rest = english.bare(tokens[cut - 1]), " ".join(tokens[cut:])
-        dangling = last in lex.PREPOSITIONS | lex.CONJUNCTIONS | lex.ADVERBS | lex.PARTICLES | lex.AUXILIARIES
-        # A cut in the subject of a second clause would leave that clause without its verb.
-        severed = tokens[cut] in lex.PREPOSITIONS and bool(lex.AUXILIARIES & set(_own_words(tokens[cut:])))
-        if (
-            not dangling
-            and not severed
-            and last not in ("least", "based")
-            and not limits.points(f"it goes {rest}")
-        ):
-            return " ".join(tokens[:cut]).rstrip(",:;")
-    return " ".join(tokens)
-
-
-def _own_words(tokens: list[str]) -> Iterator[str]:
-    """Those before any other clause starts."""
-    return takewhile(lambda word: word not in lex.RELATIVES | lex.SUBORDINATORS | lex.CONJUNCTIONS, tokens)
 
 
 def _applying(scene: Scene) -> Iterator[Draft]:

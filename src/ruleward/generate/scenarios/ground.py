@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from ruleward.generate.scenarios import english, fields, limits
 from ruleward.generate.scenarios import lexicon as lex
-from ruleward.generate.scenarios.derive import brief, titled
 from ruleward.generate.scenarios.draft import HAPPY, NEGATIVE, Draft, Kind
 from ruleward.generate.scenarios.english import capitalised
 from ruleward.generate.scenarios.scene import Scene
+from ruleward.generate.scenarios.titles import brief, titled
 from ruleward.model.rules import Threshold
 from ruleward.readers.common.quantities import find_thresholds
 
@@ -66,7 +66,10 @@ class Ground(NamedTuple):
     def probe(self, kind: Kind, extra: str, then: str, question: str, title: str = "") -> Draft:
         """The usual case with one more Given, if any, and a proposed outcome."""
         given = (*self.usual.given, extra) if extra else self.usual.given
-        title = capitalised(title) or titled(then, extra)
+        deed = re.split(" (?:tries|try) to ", self.usual.when, maxsplit=1)[
+            1:
+        ]  # a title has no When to point at
+        title = capitalised(title) or titled(then.replace("do so", deed[0]) if deed else then, extra)
         return Draft(kind, title, given, self.usual.when, then, capitalised(question))
 
     def instead(self, kind: Kind, given: str, then: str, question: str, title: str = "") -> Draft:

@@ -163,6 +163,6 @@ PEOPLE = table(
 )
 SOFTWARE_KINDS = table("the this our web mobile desktop client server software backend frontend host")
 SYSTEMS = table(
-    """api app application backend component engine frontend gateway interface module platform portal server
-    service site software solution system tool ui website"""
+    """api app application backend bot component endpoint engine frontend gateway interface module platform portal
+    script server service site software solution system tool ui website"""
 )

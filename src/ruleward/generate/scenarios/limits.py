@@ -113,7 +113,8 @@ def _points(clause: str, limit: Threshold) -> Iterator[Point]:
             _moved(clause, limit, "no", english.with_s(amount.partition(" ")[2])), False, False, amount
         )
     elif not (above and counted and limit.value == "0"):
-        outside = "more than" if not above else "fewer than" if counted else "less than"
+        countable = counted or clause.endswith(" occurred")
+        outside = "more than" if not above else "fewer than" if countable else "less than"
         outside = {"under": "over", "over": "under"}.get(english.first(limit.text), outside)
         yield Point(_moved(clause, limit, outside, amount), False, False, amount)
 

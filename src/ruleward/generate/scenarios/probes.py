@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ruleward.generate.scenarios import english, limits
-from ruleward.generate.scenarios.derive import brief
 from ruleward.generate.scenarios.draft import ALTERNATIVE, NEGATIVE, Draft
 from ruleward.generate.scenarios.english import capitalised, says
 from ruleward.generate.scenarios.ground import Ground, ground_of
 from ruleward.generate.scenarios.scene import Scene
 from ruleward.generate.scenarios.stock import stock_probes
+from ruleward.generate.scenarios.titles import brief
 
 # What is wrong with a field of each pattern when it is malformed.
 _MALFORMED = {

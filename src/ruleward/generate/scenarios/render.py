@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from ruleward.generate.scenarios import coverage, tidy
 from ruleward.generate.scenarios.compose import Criteria
-from ruleward.generate.scenarios.derive import brief
 from ruleward.generate.scenarios.draft import ALTERNATIVE, HAPPY, NEGATIVE, Draft, Kind
 from ruleward.generate.scenarios.english import capitalised
+from ruleward.generate.scenarios.titles import brief
 from ruleward.model.digest import digest
 from ruleward.model.gherkin_style import INFRASTRUCTURE, UI_MECHANICS, terms_in
 

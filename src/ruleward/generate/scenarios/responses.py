@@ -36,7 +36,9 @@ def response(rule: Obligation, story: Story) -> Scene:
     subject, phrases, negated = rule.subject, rule.phrases, rule.force == "must not"
     qualifiers: list[Condition] = []
     if not agent and not _own_event(subject):
-        qualifiers, subject = take_qualifier(subject)
+        # "An empty page is shown" says what is shown, and not when.
+        shown = english.first(subject) in ("a", "an") and _is_shown(phrases[0])
+        qualifiers, subject = ([], subject) if shown else take_qualifier(subject)
         subject = english.with_article(subject)
     bounded, phrase = take_bounded(phrases[0])
     qualifiers, phrases = bounded + qualifiers, (phrase, *phrases[1:])
@@ -84,6 +86,11 @@ def response(rule: Obligation, story: Story) -> Scene:
         deed=_deed(subject, phrases[0]) if rule.force == "must" else (),
         untriggered=not when,
     )
+
+
+def _is_shown(phrase: str) -> bool:
+    verb, rest = verb_and_rest(phrase)
+    return verb == "be" and english.base_of(english.first(rest), "ed") in lex.SHOWING
 
 
 def _is_somebody(subject: str) -> bool:

@@ -175,6 +175,8 @@ def _is_no_subject(phrase: str) -> bool:
     return (
         commands
         or english.is_adverb(phrase)
+        or not re.search(r"\w", phrase)
+        or (opener in lex.PREPOSITIONS and english.bare(words(phrase)[-1]) in lex.PRONOUNS)
         or bool({"if", "when", "—", "→"} & set(words(phrase)))
         or phrase.endswith(":")
     )

@@ -30,6 +30,7 @@ _STATES = lex.table("expired blocked suspended frozen locked")
 _OUTPUTS = re.compile(
     r"\b(?:response|latency|uptime|availability|log|audit|report|result|event|coverage)s?\b"
 )
+_ON_SHOW = lex.table("present visible available accessible")
 _CHECKED = _STATES | lex.table("valid unique required mandatory positive empty non-empty active optional")
 _OBLIGING = re.compile(r"\b(?:must|shall|should|(?:needs?|has|have|required|requires?|force) .{0,40}?to)\b")
 
@@ -115,6 +116,12 @@ def _is_constraint(rule: Obligation, person: bool, story: Story) -> bool:
         purposeful = verb in lex.STATIVE | _SUPPLYING or bool(purpose(rule.phrases[-1])[1])
         return purposeful and "entitled" not in rule.text and bool(_OBLIGING.search(rule.text))
     if verb not in lex.STATIVE | lex.DRIFTING or _OUTPUTS.search(rule.subject):
+        return False
+    if (
+        verb == "be"
+        and verb_and_rest(rule.phrases[0])[1] in _ON_SHOW
+        and fields.pattern_of(rule.subject) in ("", "Dropdown")
+    ):
         return False
     if verb == "be" and take_bounded(rule.phrases[0])[0]:  # "is free for orders over 50 EUR"
         return False

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ruleward.generate.scenarios import english
-from ruleward.generate.scenarios.derive import brief
 from ruleward.generate.scenarios.draft import ALTERNATIVE, HAPPY, NEGATIVE, Draft, Kind
 from ruleward.generate.scenarios.english import says
 from ruleward.generate.scenarios.ground import Ground
+from ruleward.generate.scenarios.titles import brief
 
 # Each row is a kind, a title ("" to make it from the steps), a further Given, the proposed Then ("" for the
 # rule's own), and the question.
