@@ -201,3 +201,30 @@ def test_claimed_code_that_can_no_longer_be_read_needs_review(repo):
 def test_where_a_new_decision_hides(repo, path, code, expected):
     assert judged(repo, {}, {path: code + "\n"}) == ([expected] if expected else [])
     assert repo.check("--staged").verdict == "APPROVED"
+
+
+@pytest.mark.parametrize(
+    ("read", "changed", "expected"),
+    [
+        ("LIMITS['daily']", "500", ["drift WD-1"]),
+        ("LIMITS['daily']", "20", []),
+        ("LIMITS.daily", "20", []),
+        ("LIMITS[kind]", "20", ["drift WD-1"]),
+        ("LIMITS.get(kind)", "20", ["drift WD-1"]),
+        ("LIMITS['daily'] + max(LIMITS)", "20", ["drift WD-1"]),
+    ],
+)
+def test_a_claim_extends_only_to_the_entries_that_are_read(repo, read, changed, expected):
+    files = {
+        "limits.py": "LIMITS = {'daily': 500, 'cards': 20}\n",
+        "bank.py": f"from limits import LIMITS\n\n# WD-1\ndef refuses(amount, kind):\n    return amount > {read}\n",
+    }
+    assert judged(repo, files, {"limits.py": (changed, "7")}) == expected
+
+
+def test_a_static_property_is_a_constant(repo):
+    files = {
+        "Caps.cs": "static class Caps { public static decimal Top => 500m; }\n",
+        "Bank.cs": 'class Bank {\n    [Rule("WD-1")]\n    bool Ok(decimal n) => n <= Caps.Top;\n}\n',
+    }
+    assert judged(repo, files, {"Caps.cs": ("500", "600")}) == ["drift WD-1"]

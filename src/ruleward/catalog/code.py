@@ -25,6 +25,7 @@ class Reference(NamedTuple):
     name: str
     owner: str  # the class, enum or module before it
     module: tuple[str, ...]  # the parts of the import that brings it in
+    entry: str = ""  # the one key that is read from it
 
 
 def code_job(source: Source) -> Job[CodeFile]:
@@ -65,7 +66,8 @@ def references(code: CodeFile, read: str) -> Iterator[Reference]:
     if not module and not rest:
         yield from (Reference(first, "", _module_parts(module)) for module, _ in imported)
     for at, part in enumerate(names):
-        yield Reference(part, names[at - 1] if at else "", (*origin, *names[bool(module and not name) : at]))
+        above = (*origin, *names[bool(module and not name) : at])
+        yield Reference(part, names[at - 1] if at else "", above, "".join(names[at + 1 : at + 2]))
 
 
 def may_mean(reference: Reference, reader: str, path: str, symbol: str) -> bool:

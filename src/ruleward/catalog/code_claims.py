@@ -53,6 +53,8 @@ def claims_on(view: View, spot: Spot) -> list[Claim]:
     """The claims on the code at a spot; for a constant, also those on the code that reads it."""
     claims = [claim for claim in view.get(CLAIMS, spot.path) if _covers(claim, spot)]
     for reading in view.get(READINGS, spot.symbol.rpartition(".")[2]) if spot.is_constant else ():
+        if spot.entry and reading.reference.entry not in ("", spot.entry):
+            continue
         if reading.defined == (spot.path, spot.symbol) or (
             reading.defined is None and may_mean(reading.reference, reading.reader, spot.path, spot.symbol)
         ):

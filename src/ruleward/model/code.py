@@ -102,6 +102,7 @@ class Spot(NamedTuple):
     symbol: str
     is_constant: bool = False  # so code elsewhere may read it
     is_borrowed: bool = False  # the line is in a function that the symbol calls
+    entry: str = ""  # the key, where the constant is a table and only that entry differs
 
 
 class Difference(NamedTuple):

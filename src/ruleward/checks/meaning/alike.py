@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ruleward.checks.meaning.idioms import is_fixed
+from ruleward.checks.meaning.idioms import is_boolean, is_fixed, simplified
 from ruleward.checks.meaning.rewrite import UNNAMED
+from ruleward.checks.meaning.synonyms import http_status
 from ruleward.readers.code.tree import LITERALS, Tree
 from ruleward.readers.code.words import folded, words_of
 
@@ -73,6 +74,10 @@ def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
         return (
             bool(spelt) and other.op in ("name", "attr") and is_fixed(other) and named[-len(spelt) :] == spelt
         )
+    if one.op == "num":
+        return one.value == http_status(other)
+    if one.op == "kw" and other.op != "kw":  # `filter_by(paid=True)` and `where(Order.paid == True)`
+        return other.op in ("bin", "attr", "not") and alike(_as_test(one), other, moved)
     if one.op == "call" and len(one.kids) == 1:  # a getter and its field
         spelt = words_of(one.last)
         return other.op in _CHAINS and words_of(other.last) in (spelt, spelt[1:])
@@ -85,6 +90,10 @@ def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
     return loose and (
         other.op in ("call", "index", "inline", "cond") or (other.op in _CHAINS and _share_a_word(one, other))
     )
+
+
+def _as_test(named: Tree) -> Tree:
+    return simplified(Tree("bin", "==", [Tree("name", named.value), named.kids[0]]))
 
 
 def _share_a_word(local: Tree, chain: Tree) -> bool:
@@ -131,7 +140,7 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     for argument in more:
         if fewer and alike(fewer[0], argument, moved):
             fewer = fewer[1:]
-        elif is_fixed(argument):
+        elif is_fixed(argument) or is_boolean(argument):
             return False
     return not fewer
 

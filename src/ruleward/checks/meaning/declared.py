@@ -25,7 +25,7 @@ _SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
 }
 
 
-def of_head(tree: Tree) -> Iterator[Fact]:
+def of_head(tree: Tree, on_field: bool = False) -> Iterator[Fact]:
     """The facts in a parameter or a decorator."""
     if tree.op == "param":
         for kid in tree.kids:
@@ -33,7 +33,9 @@ def of_head(tree: Tree) -> Iterator[Fact]:
         return
     call = tree.kids[0]
     name, about = folded(call.last), terms(call.last)
-    if about & words.PERMISSION or name in ("useguards", "userpassestest") or _depends_on_permission(call):
+    if on_field and name == "notnull":  # on a parameter or a method it is a type
+        yield Fact("mark", "guard", "", Tree("name", name), tree, Weight.SURE)
+    elif about & words.PERMISSION or name in ("useguards", "userpassestest") or _depends_on_permission(call):
         yield Fact("mark", "permission", "", call, tree, Weight.SURE)
     elif name in words.BOUNDS or name in words.CONSTRAINTS or about & (words.AUDIT | words.TENANCY):
         bare = call.with_kids(

@@ -73,11 +73,12 @@ def is_http(tree: Tree, slot: str = "") -> bool:
 
 def searched(tree: Tree) -> tuple[Tree, Fact] | None:
     """`any(x.late for x in xs)` tests what the `if` in a loop over them would. Gives that, and its quantifier."""
-    if tree.op != "call" or folded(tree.last) not in QUANTIFIERS or any(map(is_filter, tree.walk())):
+    name = "any" if folded(tree.last) == "filter" else folded(tree.last)  # tested for whether it keeps any
+    if tree.op != "call" or name not in QUANTIFIERS or any(map(is_filter, list(tree.walk())[1:])):
         return None
     given = tree.kids[-1]
     result = result_of(given.kids[-1] if given.op == "call" and given.last == "map" else given)
-    quantifier = Tree("bool", QUANTIFIERS[folded(tree.last)])
+    quantifier = Tree("bool", QUANTIFIERS[name])
     fact = Fact("value", "operator", "quantifier/", quantifier, tree, Weight.CHANGED)
     return None if result is None else (result, fact)
 
@@ -99,8 +100,11 @@ def refusal(value: Tree, source: Tree) -> Fact:
     ]
     # `errors.New` and `fmt.Errorf` make no error in particular.
     name = "error" if folded(root.last) in ("new", "errorf", "wrap", "wrapf") or is_fixed(root) else root.last
+    if name == "error" and not is_fixed(root):  # what else they are given is part of the message
+        codes = [code for code in codes if code.op != "num"]
     parts = [Tree("name", name), *sorted({code.form: code for code in codes}.values(), key=repr)]
-    is_idle = value.op in ("local", "null") or terms(root.last) & {"unreachable", "implemented"}
+    is_handed_on = value.op in ("local", "null") or (value.op, value.value) == ("name", "err")
+    is_idle = is_handed_on or terms(root.last) & {"unreachable", "implemented"}
     weight = Weight.CLAIMED if is_idle else Weight.SURE
     return Fact("exit", "reason-code", "", Tree("list", "", parts), source, weight)
 

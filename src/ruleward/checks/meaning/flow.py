@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ruleward.checks.meaning import declared, facts, values
+from ruleward.checks.meaning.chains import of_chain
 from ruleward.checks.meaning.facts import Ending, Fact, Weight
 from ruleward.checks.meaning.idioms import asks, is_boolean
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
@@ -33,6 +34,7 @@ class Flow:
         self.facts: list[Fact] = []
         self.steps: list[Step] = []
         self.conditions: list[Tree] = []
+        self.jumps: list[Step] = []  # out of a round of a loop ("continue"), or out of the loop ("break")
         self.parameters = {kid.value for kid in tree.kids if kid.op == "param"}
         self._place, self._path = place, ALWAYS
         self._under: tuple[tuple[Tree, bool], ...] = ()
@@ -110,11 +112,19 @@ class Flow:
             self._breaks.append(self._path)
         else:
             self._rounds.append(self._path)
+            self._leave(tree.value, tree)
             if tree.value == "break":
                 self._step("break", NULL, tree)
         self._path = NEVER
 
+    def _leave(self, role: str, tree: Tree) -> None:
+        if self._loops and self._under:
+            self.jumps.append(
+                Step(role, NOTHING, NULL, self._path, tree, self._under, self._loops, self._depth)
+            )
+
     def _return(self, tree: Tree) -> None:
+        self._leave("break", tree)
         value = tree.kids[0] if tree.kids else NULL
         if self._filtering and self._returns is None and not is_boolean(value):  # `filter(x => x.token)`
             value = Tree("not", "", [Tree("not", "", [value])], value.at)
@@ -143,7 +153,7 @@ class Flow:
             self._statement(body)
 
     def _mark(self, tree: Tree) -> None:
-        self._note(*declared.of_head(tree))
+        self._note(*declared.of_head(tree, on_field=self._place == "field"))
 
     def _give(self, value: Tree, role: str, target: Tree, source: Tree) -> None:
         slot = values.slot_of(target) if role == "assign" else role
@@ -252,7 +262,7 @@ class Flow:
 
     def _call(self, tree: Tree, is_statement: bool) -> None:
         found, arguments = values.of_call(tree, is_statement)
-        self._note(*found)
+        self._note(*found, *(of_chain(tree, "") if is_statement else ()))
         self._expression(tree.kids[0])
         with self._setting(_filtering=facts.selects(tree), _place=""):
             for slot, argument in arguments:

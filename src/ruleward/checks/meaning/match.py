@@ -64,7 +64,10 @@ class Match:
         enum = self.piece.unit.enum
         kind = member_kind(enum) if enum and edit.either.tree.op == "str" else kind_of(edit)
         found = self._difference(kind, texts, [fact.source.line if fact else 0 for fact in edit], standing)
-        return found._replace(layer="sql" if edit.either.in_sql else found.layer, unless=_same_if(edit))
+        entry = _entry(edit, self.piece)
+        old, new = (spot and spot._replace(entry=entry) for spot in (found.old, found.new))
+        layer = "sql" if edit.either.in_sql else found.layer
+        return found._replace(old=old, new=new, layer=layer, unless=_same_if(edit))
 
     def _rerouted(self) -> Iterator[Difference]:
         same = {now.tree.form: was.tree.form for was, now in self._kept if now.sort == "test"}
@@ -101,6 +104,15 @@ class Match:
 def _is_data(piece: Piece) -> bool:
     is_code = any(part.op == "lambda" for part in value_of(piece.unit).walk())
     return piece.unit.kind == "constant" and not is_code
+
+
+def _entry(edit: Edit, piece: Piece) -> str:
+    """The key of a table under which both sides of an edit stand."""
+    keys = set()
+    for fact in filter(None, edit):
+        table, key, *_ = *fact.slot.split("."), ""
+        keys.add(key if table == piece.unit.bare and key.isidentifier() and fact.source.op == "kw" else "")
+    return keys.pop() if len(keys) == 1 else ""
 
 
 def _is_whole_guard(edit: Edit) -> bool:

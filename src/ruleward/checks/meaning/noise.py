@@ -1,17 +1,25 @@
-"""Takes logging out of code, with the conditions and variables that serve nothing else."""
+"""Takes logging out of code, with what serves nothing else, and checks that only stand in for types."""
 
 from collections import Counter
 from collections.abc import Callable
 
-from ruleward.checks.meaning.vocabulary import AUDIT, LOG_LEVELS, LOGGERS, PRINTERS, terms
+from ruleward.checks.meaning.vocabulary import (
+    AUDIT,
+    CONTRACT_CALLS,
+    CONTRACTS,
+    LOG_LEVELS,
+    LOGGERS,
+    PRINTERS,
+    terms,
+)
 from ruleward.readers.code.tree import NOTHING, Tree
-from ruleward.readers.code.words import words_of
+from ruleward.readers.code.words import folded, words_of
 
 _WRITERS = PRINTERS | LOG_LEVELS
 
 
-def without_logging(tree: Tree) -> Tree:
-    quiet = _without(tree, _logs)
+def without_noise(tree: Tree) -> Tree:
+    quiet = _without(tree, lambda step: _logs(step) or _is_contract(step))
     if quiet is tree:
         return tree
     before, after = (
@@ -31,7 +39,7 @@ def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
     if not tree.kids:
         return NOTHING if tree.op == "block" else tree
     kids = [_without(kid, is_noise) for kid in tree.kids]
-    if tree.op == "block":
+    if tree.op in ("block", "switch"):
         kids = [kid for kid in kids if kid is not NOTHING and not is_noise(kid)]
         if not kids:
             return NOTHING
@@ -41,6 +49,26 @@ def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
         if all(kid is NOTHING for kid in kids[branches:]):
             return NOTHING
     return tree if kids == list(tree.kids) else tree.with_kids(kids)
+
+
+def _is_contract(step: Tree) -> bool:
+    """`assert x is not None`, `ThrowIfNull(x)`, and what marks a branch that cannot be reached."""
+    if step.op == "call":
+        return folded(step.last) in CONTRACT_CALLS
+    if step.op == "throw":
+        return bool(step.kids) and "unreachable" in words_of(step.kids[0].last)
+    if step.op != "if" or NOTHING not in step.kids[1:]:
+        return False
+    test, fails_if = step.kids[0], step.kids[2] is NOTHING
+    failure = step.kids[1 if fails_if else 2]
+    while failure.op == "block" and len(failure.kids) == 1:
+        failure = failure.kids[0]
+    if failure.op != "throw" or not failure.kids or folded(failure.kids[0].last) not in CONTRACTS:
+        return False
+    while test.op == "not":
+        test, fails_if = test.kids[0], not fails_if
+    is_null = test.op == "bin" and test.value == ("==" if fails_if else "!=") and test.kids[-1].op == "null"
+    return is_null or (test.last == "isinstance" and not fails_if)
 
 
 def _logs(tree: Tree) -> bool:

@@ -69,7 +69,7 @@ class _Routes:
             still = self._diagrams.both(self._after[first_now.gate], self._after[second_now.gate])
             if NEVER not in (self._diagrams.both(together, self._possible), still) and _depend(first, second):
                 return _reordered(first, second, first_now, second_now)
-        return _repeated(self._old, self._new)
+        return _repeated(self._old, self._new) or _stopped(self._old, self._new)
 
     def _misrouted(self) -> Iterator[tuple[Step, Step]]:
         old, new = self._old.steps, self._new.steps
@@ -164,6 +164,17 @@ def _repeated(old: Flow, new: Flow) -> Rerouted | None:
         if counts and now.loops != was.loops and now.lambdas == was.lambdas:
             text = f"{now.source.quote} (now {'inside' if now.loops > was.loops else 'outside'} a loop)"
             return Rerouted("order", was.source.quote, text, was.source.line, now.source.line)
+    return None
+
+
+def _stopped(old: Flow, new: Flow) -> Rerouted | None:
+    """A condition that skipped one round of a loop now ends the loop, or the reverse."""
+    before, after = (
+        {(*_conditions(step), step.loops, step.lambdas): step for step in flow.jumps} for flow in (old, new)
+    )
+    for place, was in before.items():
+        if (now := after.get(place, was)).role != was.role:
+            return Rerouted("guard", _described(was), _described(now), was.source.line, now.source.line)
     return None
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ruleward.checks.meaning.idioms import simplified
 from ruleward.checks.meaning.sides import Piece, Side
 from ruleward.checks.meaning.strings import is_text, settled
+from ruleward.checks.meaning.synonyms import respelt
 from ruleward.checks.meaning.vocabulary import FILTERS
 from ruleward.readers.code.reader import value_of
 from ruleward.readers.code.tree import NOTHING, Span, Tree
@@ -103,7 +104,7 @@ class _Scope:
             filters = tree.op == "call" and folded(tree.last) in FILTERS
             kids = [settled(kid, filters and at == 1, self._in_mark) for at, kid in enumerate(kids)]
         value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value
-        return simplified(Tree(tree.op, value, kids, tree.at), is_statement)
+        return respelt(simplified(Tree(tree.op, value, kids, tree.at), is_statement))
 
     def _renamed(self, name: str) -> str:
         return self._rewriter.side.renames.get(name, name)

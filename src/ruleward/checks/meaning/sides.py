@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ruleward.checks.meaning.layers import layer_of
-from ruleward.checks.meaning.noise import without_logging
+from ruleward.checks.meaning.noise import without_noise
 from ruleward.model.code import Layer, Spot
 from ruleward.readers.code.module import Module, Unit
 from ruleward.readers.code.reader import value_of
@@ -40,7 +40,7 @@ class Piece:
 
     @cached_property
     def tree(self) -> Tree:
-        return without_logging(self.unit.tree)
+        return without_noise(self.unit.tree)
 
     @cached_property
     def layer(self) -> Layer:
@@ -111,7 +111,7 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
     for was, now in [*pairs, *renamed]:
         assert was and now
         was.changed = now.changed = was.unit.tree.form != now.unit.tree.form
-    old.renames = _renames(pairs, renamed, new)
+    old.renames, new.renames = _renames(pairs, renamed, new)
     for pieces, other in ((before, new), (after, old)):
         enums = {piece.unit.enum for piece in other.pieces}
         for piece in pieces:
@@ -222,10 +222,17 @@ def _swaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:
     return swaps
 
 
-def _renames(pairs: Sequence[Pair], renamed: Sequence[Pair], new: Side) -> dict[str, str]:
-    """A name is renamed if its definition is, and another takes its place throughout the change."""
+def _renames(
+    pairs: Sequence[Pair], renamed: Sequence[Pair], new: Side
+) -> tuple[dict[str, str], dict[str, str]]:
+    """A name is renamed if its definition is, and another takes its place throughout the change.
+
+    Where one name has become several, the new side takes them all as one again.
+    """
     both = [(was, now) for was, now in [*pairs, *renamed] if was and now]
     found = [(was.unit.bare, now.unit.bare) for was, now in both if was.unit.bare != now.unit.bare]
+    latest = dict(found)
+    merged = {now: latest[was] for was, now in found if now != latest[was] and not new.defines(was)}
     if swaps := _swaps([*pairs, *renamed]):
         defined = {name for was, _ in both for name in _defined(was.tree)}
         before, after = ({name for pair in both for name in pair[side].names} for side in (0, 1))
@@ -233,7 +240,7 @@ def _renames(pairs: Sequence[Pair], renamed: Sequence[Pair], new: Side) -> dict[
         found[:0] = [
             (was, now) for was, now in commonest_last if was in defined - after and now not in before
         ]
-    return {was: now for was, now in found if not new.defines(was)}
+    return {was: now for was, now in found if not new.defines(was)}, merged
 
 
 def _defined(tree: Tree) -> list[str]:

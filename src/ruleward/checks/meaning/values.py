@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from ruleward.checks.meaning import vocabulary as words
+from ruleward.checks.meaning.chains import of_chain
 from ruleward.checks.meaning.facts import Fact, Weight, acts, is_filter, is_http, verb_of
 from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.reasons import names_a_reason, reason_codes
 from ruleward.readers.code.tree import Tree
-from ruleward.readers.code.words import folded
+from ruleward.readers.code.words import folded, words_of
 
 Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
 
@@ -52,6 +53,8 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         if len(plain) > 1 and plain[0].op == "str":  # `where("age", ">", 18)`
             plain = [Tree("list", "", plain, tree.at)]
         return [fact for kid in plain for fact in _filters(kid, _FILTER_MODES.get(folded(name), ""))], rest
+    if folded(name) in words.FINDERS and (maps := list(filter(_is_criteria, given))):
+        return list(_filters(maps[0], "")), [("", part) for part in inside(maps[0])]
     if _is_bound(tree):
         limit = Tree("call", "", [Tree("name", name), *given[:1]])
         return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
@@ -85,8 +88,10 @@ def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
     if value.op == "bin" and value.value == "and":
         return [], [value]
     rest = [] if is_fixed(value) else list(value.kids) if value.op in ("bin", "map") else [value]
-    weight = Weight.SURE if _is_telling(value, last if "/" in slot else slot) else Weight.CHANGED
-    return [Fact("value", _kind(value, slot, place), slot, value, source, weight)] if slot else [], rest
+    is_flag = value.op == "bool" and not place and words.FLAGS.intersection(words_of(last)[-1:])
+    weight = Weight.SURE if is_flag or _is_telling(value, last if "/" in slot else slot) else Weight.CHANGED
+    own = [Fact("value", _kind(value, slot, place), slot, value, source, weight)] if slot else []
+    return [*own, *of_chain(value, slot)], rest
 
 
 def last_of(slot: str) -> str:
@@ -134,7 +139,9 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
         if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
             listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
-            weight = Weight.SURE if listed and slot not in ("return", "value", "_", "") else Weight.CHANGED
+            is_choice = folded(slot.partition("/")[0]) in words.CHOICES
+            is_sure = (listed or is_choice) and slot not in ("return", "value", "_", "")
+            weight = Weight.SURE if is_sure else Weight.CHANGED
             found.append(Fact("value", _kind(kid, slot, place), f"{slot}[]", kid, source, weight))
         else:
             more, deeper = of_value(kid, slot, kid if kid.quote else source, place)
@@ -191,12 +198,36 @@ def _filters(tree: Tree, path: str) -> Iterator[Fact]:
         yield from _filters(tree.kids[0], f"{path}.{tree.value}")
     elif tree.op == "map" or (tree.op == "list" and all(kid.op in ("map", "list") for kid in tree.kids)):
         yield from (fact for kid in tree.kids for fact in _filters(kid, path))
-    elif is_filter(tree) or (tree.op == "bin" and tree.value in ("&", "and")):
+    elif is_filter(tree) or _joins(tree):
         given = tree.kids[1:] if tree.op == "call" else tree.kids
         yield from (fact for kid in given for fact in _filters(kid, path))
     else:
         weight = Weight.CLAIMED if tree.op in ("local", "name") else Weight.SURE
-        yield Fact("filter", "filter", "", Tree("kw", path, [tree]) if path else tree, tree, weight)
+        test = _by_object(tree) if tree.op == "kw" else tree
+        yield Fact("filter", "filter", "", Tree("kw", path, [test]) if path else test, tree, weight)
+
+
+def _joins(tree: Tree) -> bool:
+    """`a & b`, `and_(a, b)`, or a struct of columns such as `sq.Eq{...}`."""
+    if tree.op != "call":
+        return tree.op == "bin" and tree.value in ("&", "and")
+    name = folded(tree.last)
+    return (name == "and" and tree.kids[0].op == "name") or (
+        name == "eq" and tree.kids[-1].op in ("kw", "map")
+    )
+
+
+def _by_object(named: Tree) -> Tree:
+    """`user_id=user.id` is `user=user`, and `pk` is `id`."""
+    key, value = named.value, named.kids[0]
+    if key.endswith(("_id", "__pk")) and value.op == "attr" and value.value in ("id", "pk"):
+        return Tree("kw", key[:-2].rstrip("_"), value.kids, named.at)
+    return Tree("kw", "id", named.kids, named.at) if key == "pk" else named
+
+
+def _is_criteria(tree: Tree) -> bool:
+    keys = {folded(kid.value) for kid in tree.kids}
+    return tree.op == "map" and keys.isdisjoint(words.FILTER_SLOTS | words.QUERY_OPTIONS)
 
 
 def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
@@ -204,16 +235,16 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
     owner = terms(tree.kids[0].kids[0].last) if tree.kids[0].op == "attr" else frozenset()
     bare = Tree("call", "", [Tree("name", tree.last), *filter(is_fixed, tree.kids[1:])])
     named = Tree("call", "", [Tree("name", tree.last)])
-    if verb in ("find", "count", "exists") and "By" in tree.last and about & (_TELLING | {"and"}):
-        yield Fact(
-            "value", "filter", f"{verb}By/", Tree("bool", tree.last.partition("By")[2]), tree, Weight.CHANGED
-        )
+    if verb in ("find", "count", "exists") and "By" in tree.last:
+        by = tree.last.partition("By")[2] if about & (_TELLING | {"and"}) else ""  # one key is like another
+        yield Fact("value", "filter", f"{verb}By/", Tree("bool", by), tree, Weight.CHANGED)
     elif folded(tree.last) in words.UNFILTERS:
         yield Fact("filter", "filter", "", named, tree, Weight.SURE)
     elif about & words.PERMISSION and (
         verb in words.CHECKS or verb in ("has", "permit", "add", "grant", "revoke")
     ):
-        yield Fact("mark", "permission", "", bare, tree, Weight.SURE)
+        routes = tree.kids[0].kids[0].kids[1:] if "matchers" in owner else ()  # Spring Security's
+        yield Fact("mark", "permission", "", bare.with_kids([*bare.kids, *routes]), tree, Weight.SURE)
     elif verb in words.CHECKS and (is_statement or verb in ("validate", "verify")):
         yield Fact("call", "guard", "", named, tree, Weight.SURE)
     elif (is_statement and (about | owner) & words.AUDIT) or (
@@ -251,7 +282,7 @@ def _is_formula(tree: Tree, inner: bool = False) -> bool:
             and tree.value in ARITHMETIC
             and all(verb_of(kid) != "on" or kid.last[0] != "O" for kid in tree.kids)
         )
-    name = folded(tree.last)
+    name = folded(tree.last).removesuffix("async")
     if name == "sum" and any(part.op == "lambda" for part in tree.walk()):  # as a loop that adds up would be
         return False
     if name in ("min", "max") and (inner or _is_bound(tree)):
@@ -268,6 +299,5 @@ def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
     is_telling = terms(f"{source.quote} {slot}") & words.BUSINESS or any(
         part.op == "num" and "." in part.value for part in tree.walk()
     )
-    return Fact(
-        "formula", "formula", slot, tree, source, Weight.SURE if is_telling and not counts else Weight.CHANGED
-    )
+    is_sure = is_telling and not counts and not (tree.value == "+" and folded(slot) in words.TEXTS | {"msg"})
+    return Fact("formula", "formula", slot, tree, source, Weight.SURE if is_sure else Weight.CHANGED)

@@ -58,13 +58,33 @@ TECHNICAL = _table(
     "icon theme padding opacity animation scroll viewport window dom element component modal dialog tooltip "
     "tab menu loading mounted ref index idx offset cursor page mime json xml yaml regex config mock stub "
     "plugin middleware app module serial uid sleep delay millis ms concurrency lock mutex stream reader writer "
-    "swagger openapi schema column table prefix suffix separator delimiter sql query"
+    "swagger openapi schema column table prefix suffix separator delimiter sql query "
+    "sys os node typeof browser"
 )
 # What is shown or named, and so may be reworded at will.
 WORDING = _table(
     "message msg label title description desc text hint help placeholder detail summary subject caption example "
     "name key field fieldname fieldtype template comment note heading doc all deprecated tag display ordering dependency"
 )
+# The last word of a table of things to show.
+TEXTS = _table("message label title description text hint caption")
+# These make a list of names a rule about them: `EDITABLE_FIELDS`.
+RESTRICTING = _table(
+    "allowed disallowed permitted forbidden restricted protected required mandatory editable mutable immutable "
+    "readonly only whitelist blacklist allowlist denylist reserved"
+)
+# A record's standing, when it is kept as a flag.
+FLAGS = _table(
+    "active deleted blocked banned verified paid approved archived cancelled canceled suspended voided admin "
+    "superuser staff"
+)
+# What a listing offers, in Django's admin.
+LISTINGS = _table("listfilter listselectrelated datehierarchy")
+# Calls that list what is allowed.
+CHOICES = _table("enum oneof valid isin")
+# What only a programmer's mistake can raise.
+CONTRACTS = _table("argumentnullexception nullpointerexception assertionerror")
+CONTRACT_CALLS = _table("throwifnull requirenonnull checknotnull assertnever assertunreachable")
 
 LOGGERS = _table(
     "log logger logging console metric statsd tracer span sentry telemetry analytic slog zap stdout stderr"
@@ -112,6 +132,9 @@ ROUTES = _table("get post put patch delete use all route handle handlefunc group
 SEARCHES = _table(
     "find some every any all anymatch allmatch nonematch first firstordefault singleordefault count"
 )
+# Calls whose map of columns is a filter, unless it holds a query's options.
+FINDERS = _table("exists getvalue find findone count countdocuments")
+QUERY_OPTIONS = _table("select include relations order orderby attributes take skip limit data transaction")
 FILTER_SLOTS = _table("where filter filters orfilters criteria conditions match")
 # Functions that every class has, whatever its business.
 BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")

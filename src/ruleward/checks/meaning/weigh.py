@@ -6,6 +6,7 @@ from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact, Weight, is_http, is_presence
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
+from ruleward.checks.meaning.synonyms import status_named
 from ruleward.checks.meaning.values import last_of
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind, Standing
@@ -23,6 +24,8 @@ def kind_of(edit: Edit) -> Kind:
         return "formula"
     if edit.before and edit.after and fact.sort in ("call", "value") and _is_rearranged(edit.before, fact):
         return "order"
+    if edit.before and edit.after and _answers_otherwise(edit.before, fact):
+        return "reason-code"
     if fact.kind == "constant" and edit.before and edit.before.tree.op == fact.tree.op == "call":
         return "permission" if terms(fact.tree.last) & words.PERMISSION else "formula"
     if fact.kind != "guard" or fact.sort == "call":
@@ -64,6 +67,8 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
         weight = Weight.SURE
     if weight is None or (weight < Weight.SURE and about & words.TECHNICAL and not about & words.BUSINESS):
         return None
+    if len(sides) == 1 and _is_by_own_key(sides[0]) and not about & _STRONG:
+        return "logic"
     if weight < Weight.SURE or (piece.alone and not _stands_alone(sides[0], about)):
         return "logic"
     standing = standing_in(about, piece, sides[-1])
@@ -74,7 +79,11 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
     """By its own words, then by those of the function and the file that it stands in."""
     unit, folders = piece.unit, terms(piece.file.path.rpartition("/")[0])
     is_boilerplate = folded(unit.bare) in words.BOILERPLATE and unit.kind == "function"
-    if is_boilerplate or (folders & words.TESTING and piece.layer != "fixture"):
+    if (
+        is_boilerplate
+        or _sets_up_tools(piece.file.path)
+        or (folders & words.TESTING and piece.layer != "fixture")
+    ):
         return "logic"
     business = about & words.BUSINESS
     technical = about & words.TECHNICAL - (_QUERYING if fact and fact.sort == "filter" else set())
@@ -87,10 +96,18 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
     if fact and (fact.refuses or (fact.sort == "exit" and is_http(fact.tree, fact.source.quote))):
         return "decision"
     in_business = bool(terms(unit.name) & words.BUSINESS)
-    signs = len(technical) + bool(terms(unit.bare) & words.TECHNICAL and not in_business)
+    validates = fact is not None and (fact.sort == "mark" or fact.slot.endswith("/rules"))
+    named = terms(unit.bare) & words.TECHNICAL - ({"schema"} if validates else set())
+    signs = len(technical) + bool(named and not in_business)
     # A condition is a decision more often than a number is, so it takes more to dismiss one.
     is_test = fact is None or fact.sort in ("test", "filter")
     return "logic" if signs > (1 + in_business if is_test else 0) else "decision"
+
+
+def _sets_up_tools(path: str) -> bool:
+    """`setup.py`, or `jest.config.js`."""
+    stem, *rest = path.rpartition("/")[2].split(".")
+    return path in ("setup.py", "noxfile.py") or (stem in words.TOOLING and "config" in rest)
 
 
 def _picks_rows_to_migrate(fact: Fact, piece: Piece) -> bool:
@@ -100,7 +117,8 @@ def _picks_rows_to_migrate(fact: Fact, piece: Piece) -> bool:
 
 def _refined(standing: Standing, fact: Fact, piece: Piece) -> Standing:
     """Sets the routine of a controller or a schema apart from a rule that hides in one."""
-    if (piece.layer == "fixture" and fact.sort == "value") or (fact.sort == "test" and is_http(fact.tree)):
+    is_data = piece.layer == "fixture" or (piece.layer == "view" and fact.tree.op == "bool")
+    if (is_data and fact.sort == "value") or (fact.sort == "test" and is_http(fact.tree)):
         return "logic"
     limits = any(part.op == "num" and part.value not in ("0", "1", "-1") for part in fact.tree.walk())
     is_routine = (
@@ -115,7 +133,15 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
     """Most values are plumbing or wording. Numbers, flags and constants that are replaced are not."""
     was, fact = sides[0], sides[-1]
     about, is_argument = terms(last_of(fact.slot)), "/" in fact.slot
-    if about & words.WORDING and not about & (_STRONG - words.MONEY) and fact.tree.op != "num":
+    if (
+        fact.tree.op in ("str", "text")
+        and words.TEXTS & terms(" ".join(words_of(piece.unit.bare)[-1:]))
+        and piece.unit.kind == "constant"
+    ):
+        return None
+    restricts = fact.slot.endswith("[]") and about & words.RESTRICTING
+    is_wording = about & words.WORDING and not about & (_STRONG - words.MONEY) and not restricts
+    if (is_wording and fact.tree.op != "num") or folded(fact.slot.removesuffix("[]")) in words.LISTINGS:
         return None
     if not replaced:
         is_set = (
@@ -131,16 +157,32 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
         return _string_weight(was, fact, piece) if is_text else Weight.SURE
     if fact.slot == "loop":
         return Weight.SURE if closeness(was.tree, fact.tree) > 0.5 else None
-    if _is_rearranged(was, fact) or _asks_otherwise(was.tree, fact.tree):
+    if _is_rearranged(was, fact) or _asks_otherwise(was.tree, fact.tree) or _answers_otherwise(was, fact):
         return Weight.SURE
-    if any(side.tree.op in ("call", "index", "other") for side in sides):
+    if any(_is_fetched(side.tree) for side in sides):
         return Weight.CLAIMED if any(is_fixed(side.tree) for side in sides) and not is_argument else None
     # The value now comes from somewhere else.
     parts = [part for pair in changed for part in pair]
     if any(part.op in ("num", "bool") for part in parts) or all(terms(part.last) & _STRONG for part in parts):
         is_business = terms(" ".join([fact.slot, *(part.last for part in parts)])) & words.BUSINESS
         return Weight.SURE if is_business or not is_argument else Weight.CLAIMED
-    return None if is_argument else Weight.CLAIMED
+    is_other_amount = about & words.MONEY and all(part.op == "attr" for part in parts)
+    return None if is_argument else Weight.SURE if is_other_amount else Weight.CLAIMED
+
+
+def _answers_otherwise(was: Fact, fact: Fact) -> bool:
+    """`return Forbid()` for `return NotFound()`."""
+    if not (fact.slot == "return" and was.tree.op == fact.tree.op == "call"):
+        return False
+    before, after = status_named(was.tree.last), status_named(fact.tree.last)
+    return bool(before and after) and before != after and max(before, after) >= "400"
+
+
+def _is_fetched(tree: Tree) -> bool:
+    """A getter at the end of a chain, as in `query.where(...).getMany()`, has become a field."""
+    return tree.op in ("call", "index", "other") or (
+        tree.op == "attr" and tree.quote.endswith(")") and tree.kids[0].op == "call"
+    )
 
 
 def _is_null_check(fact: Fact) -> bool:
@@ -195,6 +237,17 @@ def _looks_up(fact: Fact) -> bool:
     by_key = tree.op == "kw" or (tree.op == "bin" and tree.value == "==")
     keyed = any(terms(part.value) & {"id", "pk", "uuid", "key"} for part in (tree, *tree.kids))
     return fact.sort == "filter" and by_key and keyed and not any(map(is_fixed, tree.kids))
+
+
+def _is_by_own_key(fact: Fact) -> bool:
+    """`filter(id=n).first()` comes and goes as it is traded for `get(n)`."""
+    tree = fact.tree
+    keys = [tree] if tree.op == "kw" else tree.kids if tree.value == "==" else []
+    return (
+        fact.kind == "filter"
+        and _looks_up(fact._replace(sort="filter"))
+        and any(folded(key.last) == "id" for key in keys)
+    )
 
 
 def _names(tree: Tree) -> list[str]:

@@ -27,6 +27,8 @@ def _define(node: Node) -> Iterable[Definition | Node] | None:
         ]
     if node.type == "enum_declaration":
         return [Definition(name, "enum", node, lambda low: NOTHING, parts(body))]
+    if node.type == "property_declaration" and _fixed_value(node):
+        return [_field(node, node)]
     if node.type in _METHODS or (node.type == "property_declaration" and _bodies(node)):
         return [
             Definition(name or name_of(node, "operator"), "function", node, lambda low: _function(low, node))
@@ -44,13 +46,21 @@ def _field(node: Node, declarator: Node) -> Definition:
     fixed = node.type == "enum_member_declaration" or bool(modifiers & {"const", "static"})
 
     def lower(low: Lowering) -> Tree:
-        return common.holder(name, _marks(low, node), low(_after_equals(declarator)), declarator)
+        value = _after_equals(declarator) or _fixed_value(node)
+        return common.holder(name, _marks(low, node), low(value), declarator)
 
     return Definition(name, "constant" if fixed else "field", node, lower)
 
 
 def _after_equals(node: Node) -> Node | None:
     return parts(node)[-1] if any(child.type == "=" for child in node.children) else None
+
+
+def _fixed_value(node: Node) -> Node | None:
+    """`static decimal Limit => 500m;` is a constant."""
+    is_static = any(text_of(item) == "static" for item in of_type(node, "modifier"))
+    given = [value for arrow in of_type(node, "arrow_expression_clause") for value in parts(arrow)]
+    return given[0] if is_static and given and given[0].type.endswith("_literal") else None
 
 
 def _bodies(node: Node) -> list[Node]:

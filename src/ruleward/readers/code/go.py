@@ -110,9 +110,15 @@ def _return(low: Lowering, node: Node) -> Tree:
     values = [tree for held in parts(node) for tree in low.kids(held)]
     if values and _returns_error(node):
         error = values[-1]
+        if error.op == "attr" and error.value == "Error" and error.kids[0].op == "call":  # GORM's result
+            return Tree("block", "", [error.kids[0], _give(values[:-1], node)], node)
         if error.op != "null" and (len(values) > 1 or _makes_error(error)):
             return Tree("throw", "", [error], node)
         values = values[:-1] if error.op == "null" else values
+    return _give(values, node)
+
+
+def _give(values: list[Tree], node: Node) -> Tree:
     return Tree("return", "", [Tree("list", "", values, node)] if len(values) > 1 else values, node)
 
 

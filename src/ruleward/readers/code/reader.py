@@ -36,10 +36,10 @@ def value_of(unit: Unit) -> Tree:
 
 
 def dotted(tree: Tree) -> str:
-    """`limits.MAX` for a plain chain of names; "" for anything else."""
-    if tree.op == "attr":
+    """`limits.MAX` for a plain chain of names or keys; "" for anything else."""
+    if tree.op == "attr" or (tree.op == "index" and tree.last.isidentifier()):
         owner = dotted(tree.kids[0])
-        return f"{owner}.{tree.value}" if owner else ""
+        return f"{owner}.{tree.last}" if owner else ""
     return tree.value if tree.op == "name" else ""
 
 
@@ -84,7 +84,11 @@ def _reads(tree: Tree) -> tuple[str, ...]:
     parts = list(tree.walk())
     own = {part.value for part in parts if part.op == "param"}
     own |= {part.kids[0].value for part in parts if part.op == "assign" and part.value == "let"}
-    names = {dotted(part) for part in parts if part.op in ("name", "attr")}
+    # `RATES.gold` reads one entry, but `RATES.get(tier)` may read any.
+    methods = {id(part.kids[0]) for part in parts if part.op == "call"}
+    owners = {id(part.kids[0]) for part in parts if part.kids and dotted(part) and id(part) not in methods}
+    written = {id(part.kids[0]) for part in parts if part.op == "assign" and part is tree.kids[-1]}
+    names = {dotted(part) for part in parts if id(part) not in owners and id(part) not in written}
     return tuple(sorted(name for name in names if name and name.partition(".")[0] not in own))
 
 

@@ -1,0 +1,140 @@
+"""One spelling for what libraries offer under several names, as linters and upgrades trade them."""
+
+from collections.abc import Callable
+from functools import cache
+
+from ruleward.checks.meaning.idioms import negated, result_of, simplified
+from ruleward.readers.code.tree import FALSE, NULL, TRUE, Tree, call
+from ruleward.readers.code.words import folded, words_of
+
+_ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
+_HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
+_QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
+
+
+def respelt(tree: Tree) -> Tree:
+    """The tree is simplified already, and its kids are respelt."""
+    if tree.op == "not":
+        inner = respelt(tree.kids[0])
+        return tree if inner is tree.kids[0] else negated(inner).placed(tree.at)
+    found = _RULES[tree.op](tree) if tree.op in _RULES else None
+    return found.placed(tree.at) if found else tree
+
+
+def http_status(tree: Tree) -> str:
+    """The number that `HttpStatus.NOT_FOUND` or `status.HTTP_404_NOT_FOUND` stands for, if it is one."""
+    holder = words_of(tree.kids[0].last) if tree.op == "attr" else ()
+    named = words_of(tree.value) if tree.op in ("attr", "name") else ()
+    is_http = "http" in (*holder, *named) or holder == ("status", "codes")
+    return status_named(tree.value) if is_http else ""
+
+
+def status_named(name: str) -> str:
+    return _statuses().get("".join(word for word in words_of(name) if word not in _HTTP_WORDS), "")
+
+
+@cache
+def _statuses() -> dict[str, str]:
+    from http import HTTPStatus
+
+    named = {folded(name): str(status.value) for name, status in HTTPStatus.__members__.items()}
+    return named | {"forbid": named["forbidden"]}  # as ASP.NET has it
+
+
+def _call(tree: Tree) -> Tree | None:
+    callee, *given = tree.kids
+    name, owner = folded(callee.last), callee.kids[0] if callee.op == "attr" else NULL
+    if name in ("isnil", "isundefined") and len(given) == 1:
+        return _bin("==", given[0], NULL)
+    if name == "is" and owner.last == "errors" and len(given) == 2:
+        return _bin("==", *given)
+    if (
+        callee.op == "name"
+        and name in ("list", "tuple")
+        and len(given) == 1
+        and given[0].op in ("local", "attr")
+    ):
+        return given[0]
+    if name == "pow" and len(given) == 2:
+        return _bin("**", *given)
+    if name == "parseint" and [kid.form for kid in given[1:]] == ["num:10()"]:
+        return tree.with_kids(tree.kids[:2])
+    if name == "exists" and not given and owner.op == "call" and folded(owner.last) in _QUERIES:
+        return owner
+    if name == "orelsethrow" and len(given) == 1 and (error := result_of(given[0])):
+        return Tree("cond", "", [_bin("==", owner, NULL), Tree("throw", "", [error], error.at), owner])
+    in_utc = name == "now" and any(folded(kid.last) == "utc" for part in given for kid in part.walk())
+    return call("utcnow") if in_utc or (name == "utcnow" and not given) else None
+
+
+def _attribute(tree: Tree) -> Tree | None:
+    owner, name = tree.kids[0], folded(tree.value)
+    if owner.last == "Boolean" and name in ("true", "false"):
+        return TRUE if name == "true" else FALSE
+    if owner.last == "BigDecimal" and tree.value.startswith("ROUND_"):
+        return Tree("attr", tree.value.removeprefix("ROUND_"), [Tree("name", "RoundingMode")])
+    if name == "time" and owner.op == "call" and owner.last == "Date" and len(owner.kids) == 1:
+        return call("now")
+    return call("utcnow") if tree.value in ("UtcNow", "utcNow") else None
+
+
+def _operation(tree: Tree) -> Tree | None:
+    if tree.value in ("and", "or"):
+        return _without_repeats(tree)
+    if len(tree.kids) != 2:
+        return None
+    left, right = tree.kids
+    if (
+        tree.value == "in"
+        and right.op == "call"
+        and right.last == "keys"
+        and right.size == right.kids[0].size + 1
+    ):
+        return _bin("in", left, *right.kids[0].kids) if right.kids[0].kids else None
+    for at, (found, limit) in enumerate(((left, right), (right, left))):
+        if tree.value not in ("<", "==") or found.op != "call" or found.kids[0].op != "attr":
+            continue
+        name, owner = folded(found.last), found.kids[0].kids[0]
+        if name == "signum" and limit.form == _ZERO:
+            return _bin(tree.value, *((limit, owner) if at else (owner, limit)))
+        if name == "indexof" and len(found.kids) == 2:
+            held, test = _bin("in", found.kids[1], owner), (tree.value, at, limit.form)
+            if test == ("<", 1, _MINUS_ONE):
+                return held
+            if test in (("<", 0, _ZERO), ("==", at, _MINUS_ONE)):
+                return negated(held)
+    return None
+
+
+def _without_repeats(tree: Tree) -> Tree | None:
+    """`x == null or not x` says no more than `not x`."""
+    kids = {kid.form: kid for kid in tree.kids}
+    for kid in tree.kids:
+        test = kid if tree.value == "or" else negated(kid)
+        if (test.op, test.value) == ("bin", "==") and test.kids[1].op == "null":
+            wider = negated(test.kids[0]) if tree.value == "or" else test.kids[0]
+            kids = {form: other for form, other in kids.items() if form != kid.form or wider.form not in kids}
+    kept = list(kids.values())
+    return None if len(kept) == len(tree.kids) else kept[0] if len(kept) == 1 else tree.with_kids(kept)
+
+
+def _plural(tree: Tree) -> Tree | None:
+    """A choice between two messages by whether a count is one is wording."""
+    test, *messages = tree.kids
+    counts = test.op == "bin" and test.value in ("==", "<") and any(kid.form == _ONE for kid in test.kids)
+    is_wording = all(
+        (kid.op == "text" and not kid.kids) or kid.form in ("str:()", "str:s()") for kid in messages
+    )
+    return Tree("text", "settled") if counts and is_wording else None
+
+
+def _bin(sign: str, *operands: Tree) -> Tree:
+    return simplified(Tree("bin", sign, operands))
+
+
+_RULES: dict[str, Callable[[Tree], Tree | None]] = {
+    "call": _call,
+    "attr": _attribute,
+    "bin": _operation,
+    "cond": _plural,
+}

@@ -1,0 +1,127 @@
+"""Decisions, and harmless edits, as common libraries and linters spell them."""
+
+# ruff: noqa: E501  (one case a line)
+
+import pytest
+
+from tests.review.programs import decisions, differences
+
+FUNCTIONS = {
+    "py": "def run(order, user, items):\n    {}\n",
+    "ts": "export function run(order, user, items) {{\n{}\n}}\n",
+    "java": "class Shop {{ Object run(Order order, User user, List<Item> items) {{\n{}\n}} }}\n",
+    "go": "package shop\nfunc Run(order *Order, user *User) error {{\n{}\n}}\n",
+}
+FUNCTIONS["cs"] = FUNCTIONS["java"]
+LOOP = "for i in items:\n    if i.free:\n        continue\n    order.total += i.price"
+
+
+def sides(where, code, old, new):
+    """`where` is a file's name, or only its ending if the code is the body of a function."""
+    assert old in code
+    texts = [code, code.replace(old, new)]
+    if where in FUNCTIONS:
+        where, texts = f"a.{where}", [FUNCTIONS[where].format(text.replace("\n", "\n    ")) for text in texts]
+    return [{where: text} for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("kind", "where", "code", "old", "new"),
+    [
+        ("filter", "go", 'return db.Where("total > 5").Find(&order).Error', "5", "6"),
+        ("filter", "go", 'return q.Where(sq.Eq{"id": order.ID})', "ID}", 'ID, "org_id": user.Org}'),
+        ("filter", "ts", "return q.where(and(eq(o.team, user.team), isNull(o.deletedAt)))", ", isNull(o.deletedAt)", ""),
+        ("filter", "ts", "return Order.findOne({ ref: order.ref })", " }", ", team: user.team }"),
+        ("filter", "java", "return repo.findByUser(user);", "ByUser", "ByUserAndActiveTrue"),
+        ("guard", "py", LOOP, "continue", "break"),
+        ("guard", "py", LOOP, "continue", "return"),
+        ("order", "py", "return items.order_by('created').first()", "'created", "'-created"),
+        ("order", "py", "return items.order_by('created').first()", "first", "last"),
+        ("order", "cs", "return items.OrderBy(x => x.Price).First();", "OrderBy", "OrderByDescending"),
+        ("formula", "cs", "return items.SumAsync(x => x.Price);", "Sum", "Max"),
+        ("constant", "py", "order.total = order.net", "net", "gross"),
+        ("constant", "py", "user.save()", "user.save", "user.is_active = False\nuser.save"),
+        ("reason-code", "cs", "return Forbid();", "Forbid", "NotFound"),
+        ("reason-code", "py", "return Reply(status=404)", "404", "status.HTTP_403_FORBIDDEN"),
+        ("permission", "java", 'http.antMatchers("/a").permitAll();', '"/a"', '"/a", "/b"'),
+        ("permission", "a.ts", "export const r = router({ pay: publicProcedure.mutation(pay) });", "public", "protected"),
+        ("guard", "a.ts", "const inviteSchema = z.object({ phone: z.string().optional() });", ".optional()", ""),
+        ("threshold", "a.ts", "const inviteSchema = z.object({ phone: z.string().max(9) });", "9", "12"),
+        ("constant", "a.ts", 'const s = z.object({ kind: z.enum(["a", "b"]) });', '"b"', '"b", "c"'),
+        ("guard", "cs", "RuleFor(x => x.Phone).MaximumLength(9);", ".Max", ".NotEmpty().Max"),
+        ("guard", "A.java", "class A { String phone; }", "String", "@NotNull String"),
+        ("guard", "a.py", "class A(Model):\n    phone = CharField(max_length=9)\n", "9", "9, unique=True"),
+        ("constant", "a.py", "EDITABLE_FIELDS = ['a', 'b']\n", "'b'", "'b', 'c'"),
+        ("guard", "py", "ship(order)", "ship", "assert order.refund is None\nship"),
+        ("operator", "ts", "if (items.indexOf(order.id) >= 0) ship(order);", ">= 0", "< 0"),
+    ],
+)  # fmt: skip
+def test_a_decision_changes(kind, where, code, old, new):
+    pair = sides(where, code, old, new)
+    assert kind in {found.kind for found in decisions(*pair)}
+    assert decisions(*pair[::-1])
+
+
+@pytest.mark.parametrize(
+    ("where", "code", "old", "new"),
+    [
+        ("ts", "if (items.indexOf(order.id) !== -1) ship(order);", "indexOf(order.id) !== -1", "includes(order.id)"),
+        ("ts", "if (items.indexOf(order.id) > -1) ship(order);", "indexOf(order.id) > -1", "includes(order.id)"),
+        ("ts", "if (items.indexOf(order.id) < 0) ship(order);", "items.indexOf(order.id) < 0", "!items.includes(order.id)"),
+        ("ts", "if (isNil(order.fee)) throw new No();", "isNil(order.fee)", "order.fee === null || order.fee === undefined"),
+        ("ts", "if (parseInt(order.qty) > 5) ship(order);", "qty", "qty, 10"),
+        ("ts", "return order.rate ** 2;", "order.rate ** 2", "Math.pow(order.rate, 2)"),
+        ("ts", "if (items.some(i => i.paid)) ship(order);", "some(i => i.paid)", "filter(i => i.paid).length > 0"),
+        ("ts", "if (order.due < Date.now()) ship(order);", "Date.now()", "new Date().getTime()"),
+        ("ts", "switch (order.kind) { case 'a': return 1; }", "1;", "1; default: assertNever(order.kind);"),
+        ("ts", "return q.from(Order).where('paid = 1').getMany();", ".where", ".select(['paid']).where"),
+        ("py", "if items.filter(paid=True).exists():\n    ship(order)", "exists()", "count() > 0"),
+        ("py", "if order.id in items.keys():\n    ship(order)", ".keys()", ""),
+        ("py", "if order.due < datetime.utcnow():\n    ship(order)", "utcnow()", "now(timezone.utc)"),
+        ("py", "raise No('Some items')", "'Some items'", "'One item' if order.qty == 1 else 'Some items'"),
+        ("py", "ship(order)", "ship", "assert order.customer is not None\nassert isinstance(user, User)\nship"),
+        ("py", "return Reply(status=404)", "404", "status.HTTP_404_NOT_FOUND"),
+        ("py", "raise Refused(403)", "403", "HTTPStatus.FORBIDDEN"),
+        ("py", "return q.filter_by(paid=True)", "filter_by(paid=True)", "where(Order.paid == True)"),
+        ("py", "return q.filter(user=user, id=order.id)", "user=user, id", "user_id=user.id, pk"),
+        ("py", "return q.filter(ref__in=items)", "=items", "=list(items)"),
+        ("cs", "if (order.Due < DateTime.UtcNow) Ship(order);", "DateTime.UtcNow", "_clock.GetUtcNow()"),
+        ("cs", "ArgumentNullException.ThrowIfNull(order);", "ArgumentNullException.ThrowIfNull(order)", "if (order == null) throw new ArgumentNullException()"),
+        ("cs", "return items.OrderBy(x => x.Name).ToList();", "OrderBy", "OrderByDescending"),
+        ("java", "if (user.name == null || user.name.isEmpty()) throw new No();", "user.name == null || user.name.isEmpty()", "StringUtils.isEmpty(user.name)"),
+        ("java", "if (Boolean.TRUE.equals(order.paid)) ship(order);", "Boolean.TRUE.equals(order.paid)", "order.paid != null && order.paid"),
+        ("java", "if (order.total.signum() > 0) ship(order);", "signum()", "compareTo(BigDecimal.ZERO)"),
+        ("java", "return order.total.setScale(2, BigDecimal.ROUND_UP);", "BigDecimal.ROUND_", "RoundingMode."),
+        ("java", "return repo.find(user).orElseThrow(() -> new No());", "return repo.find(user).orElseThrow(() -> new No())", "var o = repo.find(user); if (o == null) throw new No(); return o"),
+        ("go", "if err := pay(order); err == ErrLimit { return nil }\nreturn ship(order)", "err == ErrLimit", "errors.Is(err, ErrLimit)"),
+        ("go", "c.JSON(404, nil)\nreturn nil", "404", "http.StatusNotFound"),
+        ("go", 'return fmt.Errorf("too high")', 'high"', 'high: %d", 5'),
+        ("a.ts", "const ROLE_LABELS = { admin: { short: 'Boss' } };", "Boss", "Chief"),
+        ("a.ts", "const s = z.object({ a: z.string() });", " }", ", b: z.string().optional() }"),
+        ("a.py", "class A(ModelAdmin):\n    list_filter = ['a']\n", "'a'", "'a', 'status'"),
+    ],
+)  # fmt: skip
+def test_another_spelling_is_no_difference(where, code, old, new):
+    pair = sides(where, code, old, new)
+    assert differences(*pair) == differences(*pair[::-1]) == []
+
+
+@pytest.mark.parametrize(
+    ("where", "code", "old", "new"),
+    [
+        ("py", "return q.filter(id=user).first()", "filter(id=user).first()", "find(user)"),
+        ("py", "ship(order)", "ship", "if sys.version_info < (3,):\n    return\nship"),
+        ("setup.py", "REQUIRES = ['django>=3']\n", "3", "4"),
+    ],
+)
+def test_plumbing_is_no_decision(where, code, old, new):
+    assert not decisions(*sides(where, code, old, new))
+
+
+def test_fields_of_one_name_are_renamed_apart():
+    shape = "type {0} struct {{\n\t{1} int\n}}\nfunc (r {0}) Ok() bool {{ return r.{1} > 5 }}\n"
+    before, after = (
+        {"a.go": "package a\n" + shape.format("Tax", one) + shape.format("Fee", other)}
+        for one, other in (("Rate", "Rate"), ("TaxRate", "FeeRate"))
+    )
+    assert differences(before, after) == []
