@@ -130,7 +130,12 @@ def test_their_look_alikes_do_not(sentence, body):
     [
         (LIMIT, "assert format_date(day) == '2020'", ["weak"]),
         (LIMIT, "assert withdraw is not None", ["weak"]),
-        ("The system MUST send a receipt after a refund.", "assert format_date(day) == '2020'", ["weak"]),
+        ("The system MUST send a receipt after a refund.", "assert refund(order).ok", ["weak"]),
+        ("The system MUST record every withdrawal in the audit log.", "assert withdraw(20).ok", ["weak"]),
+        ("The system MUST send a receipt after a refund.", "assert mailer.deliver(receipt).ok", []),
+        ("The system MUST round totals to two decimals.", "assert price(1.005) == 1.01", []),
+        ("The system MUST NOT award more than 100 points.", "assert award(points=150) == 100", []),
+        (LIMIT, "atm.dispense(501)\nassert atm.cash == 1000", []),
         ("The system MUST send a receipt after a refund.", "test_receipt: assert len(outbox()) == 1", []),
         ("The system MUST NOT log passwords.", "login('pw')\nassert 'pw' not in captured.text", []),
         (LIMIT, "assert take_out(lots).code == 'TOO_MUCH'", []),

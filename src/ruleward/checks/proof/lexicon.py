@@ -31,6 +31,10 @@ QUIET_VERBS = stems(
     """send log notify show display charge store retry include apply emit email expose return appear count
     trigger call write record cache earn award receive"""
 )
+SIDE_EFFECTS = stems("send sent log notify email emit record publish audit")
+TIMING = stems("after before within once")
+# Names under which a test may hold a refusal, or the state that one leaves alone.
+OUTCOMES = stems("outcome decision verdict status state reason code message balance limit too over")
 # A sentence with one of these has more to it than its limit.
 EXCEPTIONS = table("unless except excluding without but until provided otherwise while and")
 # At the very limit, people disagree on what these mean.

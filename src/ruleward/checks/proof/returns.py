@@ -30,7 +30,7 @@ def read_returns(
     read = {
         id(sight): sight._replace(outcome="accept")
         if id(sight) in moved
-        else _read(sight, tried.get(id(sight)), sight.call in raising)
+        else _read(sight, tried.get(id(sight)), sight.call in raising, demand.stance == "refuse")
         for sight in unread
         if sight.call not in complaining
     }
@@ -91,7 +91,7 @@ def _gives_nothing(sight: Sight) -> bool:
     return absent and assertion.aspect == sight.call
 
 
-def _read(sight: Sight, probe: Probe | None, raises: bool) -> Sight:
+def _read(sight: Sight, probe: Probe | None, raises: bool, refuses: bool) -> Sight:
     assertion = sight.assertion
     whole = assertion.aspect == sight.call
     accepted = sight._replace(outcome="accept", faint=True)
@@ -111,7 +111,8 @@ def _read(sight: Sight, probe: Probe | None, raises: bool) -> Sight:
         return sight
     if raises:
         return accepted
-    if number in STATUS_CODES.values() and number >= 400:
+    # What is only forbidden may be capped, and then the call returns the capped number.
+    if not refuses or (number in STATUS_CODES.values() and number >= 400):
         return sight
     return accepted._replace(doubt=_MAY_BE_REFUSAL)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
-from ruleward.checks.proof.demand import Demand, Limit, content
+from ruleward.checks.proof.demand import Demand, Limit
 from ruleward.checks.proof.measures import other_scales
 from ruleward.checks.proof.probes import (
     DISTINCTIVE,
@@ -16,7 +16,8 @@ from ruleward.checks.proof.probes import (
     is_relevant,
     peers_of,
 )
-from ruleward.checks.proof.sight import Sight, title_of, told_by
+from ruleward.checks.proof.relevance import is_beside_the_point
+from ruleward.checks.proof.sight import Sight, title_of
 from ruleward.model.findings import Evidence
 from ruleward.model.outcomes import NEGATIONS, REJECTING, outcome_of, stem, words
 from ruleward.model.tests import Link
@@ -56,8 +57,8 @@ def of_assertions(links: Sequence[Link], sights: Sequence[Sight], demand: Demand
 
 
 def of_outcomes(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand) -> Weakness | None:
-    if not probes and _is_beside_the_point(sights, demand):
-        note = "nothing here is named in the rule"
+    if not probes and is_beside_the_point(sights, demand):
+        note = "this does not show what the rule states"
         message = "is cited by no test that asserts on its action"
         return Weakness(message, sights[0].evidence(note), f"Assert {proof_of(demand)}.", 0.7)
     if demand.prohibits:
@@ -91,39 +92,6 @@ def side_of(limit: Limit) -> str:
 def _asks_only_to_run(links: Sequence[Link], demand: Demand) -> bool:
     """Where a rule asks that something be let through, a call that does not raise shows it."""
     return demand.stance == "admit" and any(outcome_of(title_of(link.test)) == "accept" for link in links)
-
-
-def _is_beside_the_point(sights: Sequence[Sight], demand: Demand) -> bool:
-    """Whether the tests share no word with the rule, or call nothing and assert only that something exists."""
-    if any(s.outcome != "other" or s.assertion.relation == "helper" for s in sights):
-        return False
-    tests = list({id(sight.link): sight.link.test for sight in sights}.values())
-    if all(s.assertion.relation == "null" and s.assertion.negated for s in sights) and not any(
-        test.calls for test in tests
-    ):
-        return True
-    # An absence, a measurement or a part of a longer rule is seldom asserted in the rule's own words.
-    if demand.stance in ("forbid", "hold") or any(
-        s.link.via == "parent" or s.assertion.relation == "compare" for s in sights
-    ):
-        return False
-    said = [f"{s.assertion.quote} {s.assertion.subject} {s.assertion.operation}" for s in sights]
-    said += [f"{given.name} {given.value}" for sight in sights for given in sight.assertion.inputs]
-    said += [call for test in tests for call in test.calls]
-    telling = demand.vocabulary - lexicon.EVERYONE
-    if not telling or any(not telling.isdisjoint(content(text)) for text in said):
-        return False
-    # Code is often named otherwise than its rule, and then the title or a refusal in other words ties them.
-    if demand.stance == "refuse" and any(map(_may_refuse, sights)):
-        return False
-    return demand.stance == "refuse" or all(telling.isdisjoint(map(stem, told_by(test))) for test in tests)
-
-
-def _may_refuse(sight: Sight) -> bool:
-    assertion = sight.assertion
-    said = words(assertion.expected or "")
-    coded = (assertion.expected or "").isupper() or any(stem(word) in lexicon.SETTINGS for word in said)
-    return coded or _may_deny(sight) or assertion.expected in (None, "-1")
 
 
 def _refuses_the_allowed(sights: Sequence[Sight], probes: Sequence[Probe], demand: Demand) -> Weakness | None:
