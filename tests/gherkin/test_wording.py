@@ -148,6 +148,8 @@ Members earn points, except on postage.
   the exception for postage applies | a member uses the system | members do not earn points
 The balance must be sufficient.
   the balance is not sufficient | the request is submitted | the request is rejected
+Max 3 retries, cards only
+  this holds: "max 3 retries, cards only"
 Optimized for small widgets
   this holds: "optimized for small widgets"
 """.strip().split("\n")

@@ -93,8 +93,8 @@ def _with_context(found: Inputs, path: str) -> Inputs:
     try:
         rules = read_context(read_file(path), path)
     except (Unreadable, CannotCheck) as error:
-        state = "Malformed" if os.path.exists(path) else "Missing"
-        raise BadInput(f"{state} {CONTEXT}: {error.cause}", error.fix, path, error.line) from None
+        state, fix = ("Malformed", error.fix) if os.path.exists(path) else ("Missing", _FIXES[CONTEXT])
+        raise BadInput(f"{state} {CONTEXT}: {error.cause}", fix, path, error.line) from None
     own = found.requirement
     rules = [rule for rule in rules if rule.id != own.id and len(rule.text) <= LONGEST_INPUT]
     subject = subject_of(own.text, found.story)

@@ -92,7 +92,11 @@ def _read(sentence: str, earlier: str) -> list[Obligation]:
 def _is_predicate(phrase: str) -> bool:
     verb, rest = english.verb_and_rest(phrase)
     worded = re.fullmatch(r"[a-z/-]+", verb) and not english.is_adverb(verb) and not rest.startswith("→")
-    return bool(worded and (rest or verb != "be"))
+    tokens = words(phrase)
+    # "Max 3 retries, cards only" is a list, in which one noun looks like a verb.
+    joined = (bare(tokens[at]) for at in english.joined_verbs(tokens, english.verb_index(tokens)))
+    listed = any(english.is_plural_word(word) and not english.is_verb(word) for word in joined)
+    return bool(worded and not listed and (rest or verb != "be"))
 
 
 def _referent(subject: str, earlier: str) -> str:
