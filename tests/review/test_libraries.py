@@ -53,6 +53,9 @@ def sides(where, code, old, new):
         ("guard", "a.py", "class A(Model):\n    phone = CharField(max_length=9)\n", "9", "9, unique=True"),
         ("constant", "a.py", "EDITABLE_FIELDS = ['a', 'b']\n", "'b'", "'b', 'c'"),
         ("guard", "py", "ship(order)", "ship", "assert order.refund is None\nship"),
+        ("permission", "java", "return EnumSet.of(Role.OWNER);", "OWNER", "OWNER, Role.SPONSOR"),
+        ("order", "a.py", "class A:\n    def run(self):\n        self.set_fee()\n        self.validate_total()\n", "set_fee()\n        self.validate_total", "validate_total()\n        self.set_fee"),
+        ("filter", "java", 'return db.run("select l from Loan l where l.open = 1 and l.branch.id = :b");', " and l.branch.id = :b", ""),
         ("operator", "ts", "if (items.indexOf(order.id) >= 0) ship(order);", ">= 0", "< 0"),
     ],
 )  # fmt: skip
@@ -111,6 +114,14 @@ def test_another_spelling_is_no_difference(where, code, old, new):
     [
         ("py", "return q.filter(id=user).first()", "filter(id=user).first()", "find(user)"),
         ("py", "ship(order)", "ship", "if sys.version_info < (3,):\n    return\nship"),
+        ("go", "register(Tasks.Pay, Tasks.Refund)", "Pay,", "Pay, Tasks.Charge,"),
+        ("java", "return items.get(user);", "return", "if (items == null) return null; return"),
+        (
+            "logging.py",
+            "def tidy(event):\n    return event\n",
+            "return event",
+            "if event.level == 'critical':\n        return 0\n    return event",
+        ),
         ("setup.py", "REQUIRES = ['django>=3']\n", "3", "4"),
     ],
 )
@@ -125,3 +136,11 @@ def test_fields_of_one_name_are_renamed_apart():
         for one, other in (("Rate", "Rate"), ("TaxRate", "FeeRate"))
     )
     assert differences(before, after) == []
+
+
+def test_a_check_that_moves_to_another_layer_word_for_word_is_only_a_move():
+    check = "    if form.start >= form.end:\n        raise No()\n"
+    edit, clean = "def edit(form):\n{}    show(form)\n", "def clean(form):\n{}    tidy(form)\n"
+    before = {"views.py": edit.format(check), "forms.py": clean.format("")}
+    after = {"views.py": edit.format(""), "forms.py": clean.format(check)}
+    assert [(found.kind, found.standing) for found in differences(before, after)] == [("layer", "logic")]

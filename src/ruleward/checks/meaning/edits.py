@@ -75,7 +75,9 @@ def _slots_fit(was: Fact, now: Fact, slots: tuple[set[str], set[str]]) -> bool:
         return True
     (callee, _, place), (new_callee, _, new_place) = was.slot.rpartition("/"), now.slot.rpartition("/")
     if callee and callee == new_callee:  # an argument may gain a name, or be moved along by another
-        return place.isdigit() != new_place.isdigit() or (place.isdigit() and now.slot not in slots[0])
+        before, after = ({slot for slot in side if slot.startswith(f"{callee}/")} for side in slots)
+        is_shifted = now.slot not in before or len(before) != len(after)
+        return place.isdigit() != new_place.isdigit() or (place.isdigit() and is_shifted)
     if _last(was.slot) == _last(now.slot):
         return True
     traded = was.slot.removesuffix("[]") in _ANYWHERE or now.slot.removesuffix("[]") in _ANYWHERE

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ruleward.checks.meaning.edits import cancel
-from ruleward.checks.meaning.facts import Fact, Weight
+from ruleward.checks.meaning.facts import Fact, Weight, is_presence
 from ruleward.checks.meaning.match import Match
 from ruleward.checks.meaning.risks import risks_in
 from ruleward.checks.meaning.sides import Piece
@@ -18,7 +18,9 @@ def cancel_moves(matches: Sequence[Match]) -> list[Difference]:
     targets = [match for match in matches if match.after][:_MOST_UNITS]
     for source in [match for match in matches if match.before][:_MOST_UNITS]:
         for target in targets:
-            if source is target or not (source.was and target.now and _related(source, target)):
+            if source is target or not (source.was and target.now):
+                continue
+            if not (_related(source, target) or _hands_over(source, target)):
                 continue
             moved = cancel(source.before, target.after, moved=True)
             if sure := [pair for pair in moved if pair[0].weight == Weight.SURE]:
@@ -51,6 +53,15 @@ def _related(source: Match, target: Match) -> bool:
         return True
     one, other = source.piece, target.piece
     return other.unit.bare in {*one.names, one.unit.bare} or one.unit.bare in other.names
+
+
+def _hands_over(source: Match, target: Match) -> bool:
+    """A test leaves one layer for another word for word, as when a controller's goes to a validator."""
+    gone, come = (
+        {fact.source.quote for fact in facts if fact.sort == "test" and not is_presence(fact.tree)}
+        for facts in (source.before, target.after)
+    )
+    return source.piece.layer != target.piece.layer and bool(gone & come)
 
 
 def _class_is_renamed(was: Piece, now: Piece) -> bool:

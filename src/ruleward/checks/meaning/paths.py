@@ -9,7 +9,7 @@ from ruleward.checks.meaning.flow import Flow, Step
 from ruleward.checks.meaning.idioms import is_fixed
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Diagrams, TooComplex
 from ruleward.checks.meaning.rewrite import UNNAMED
-from ruleward.checks.meaning.vocabulary import BUSINESS, CHECKS, terms
+from ruleward.checks.meaning.vocabulary import BUSINESS, CHECKS, RECKONING, terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, words_of
@@ -250,7 +250,8 @@ def _written(step: Step) -> list[Path]:
     callee, *given = step.value.kids
     owner = _paths(callee.kids[0])[:1] if callee.op == "attr" else [("this",)] if not given else []
     handed = [path for kid in given for path in _paths(kid)] if facts.acts(step.value) else []
-    return [*owner, *handed] if facts.acts(step.value) or callee.op == "attr" else []
+    sets_itself = not given and facts.verb_of(step.value) in RECKONING | {"set"}
+    return [*owner, *handed] if facts.acts(step.value) or callee.op == "attr" or sets_itself else []
 
 
 def _paths(tree: Tree) -> list[Path]:

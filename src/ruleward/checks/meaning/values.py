@@ -141,6 +141,7 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
             listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
             is_choice = folded(slot.partition("/")[0]) in words.CHOICES
             is_sure = (listed or is_choice) and slot not in ("return", "value", "_", "")
+            is_sure = is_sure or (kid.op == "attr" and _kind(kid, "", "") in ("permission", "status"))
             weight = Weight.SURE if is_sure else Weight.CHANGED
             found.append(Fact("value", _kind(kid, slot, place), f"{slot}[]", kid, source, weight))
         else:

@@ -140,6 +140,8 @@ FILTER_SLOTS = _table("where filter filters orfilters criteria conditions match"
 BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")
 TESTING = _table("test testing testutil cypress playwright mock")
 MIGRATING = _table("migration patch seed")
+# The last word of a class or file that only wires an application up or watches it.
+INFRASTRUCTURE = _table("logging logger telemetry tracing metrics startup bootstrap module loader")
 TOOLING = _table(
     "script tool tooling github ci build vite webpack rollup eslint babel jest storybook story gulpfile doc "
     "example cli deploy devtool codegen"

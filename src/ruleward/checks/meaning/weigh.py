@@ -96,12 +96,25 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
     if fact and (fact.refuses or (fact.sort == "exit" and is_http(fact.tree, fact.source.quote))):
         return "decision"
     in_business = bool(terms(unit.name) & words.BUSINESS)
+    if not in_business and (_is_infrastructure(piece) or (fact and _averts_a_crash(fact))):
+        return "logic"
     validates = fact is not None and (fact.sort == "mark" or fact.slot.endswith("/rules"))
     named = terms(unit.bare) & words.TECHNICAL - ({"schema"} if validates else set())
     signs = len(technical) + bool(named and not in_business)
     # A condition is a decision more often than a number is, so it takes more to dismiss one.
     is_test = fact is None or fact.sort in ("test", "filter")
     return "logic" if signs > (1 + in_business if is_test else 0) else "decision"
+
+
+def _is_infrastructure(piece: Piece) -> bool:
+    stem = piece.file.path.rpartition("/")[2].partition(".")[0]
+    return any(words.INFRASTRUCTURE.intersection(words_of(name)[-1:]) for name in (stem, piece.unit.owner))
+
+
+def _averts_a_crash(fact: Fact) -> bool:
+    """Whether a variable is there at all, where nothing is refused if it is not."""
+    subject = fact.tree.kids[0] if fact.tree.op == "bin" else fact.tree
+    return fact.sort == "test" and _is_null_check(fact) and subject.op == "local"
 
 
 def _sets_up_tools(path: str) -> bool:
@@ -242,7 +255,8 @@ def _looks_up(fact: Fact) -> bool:
 def _is_by_own_key(fact: Fact) -> bool:
     """`filter(id=n).first()` comes and goes as it is traded for `get(n)`."""
     tree = fact.tree
-    keys = [tree] if tree.op == "kw" else tree.kids if tree.value == "==" else []
+    sides = [tree] if tree.op == "kw" else tree.kids if tree.value == "==" else []
+    keys = [side for side in sides if side.size <= 2 or side is tree] if not fact.in_sql else []
     return (
         fact.kind == "filter"
         and _looks_up(fact._replace(sort="filter"))
