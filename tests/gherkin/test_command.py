@@ -131,7 +131,7 @@ def test_the_catalog_gives_the_story_and_the_related_rules(repo):
     repo.write({"docs/prd.md": PRD.replace("\n\n", f"\n\n**User Story:** {STORY}\n\n") + more})
     run = repo.run("scenarios", "wd-1")
     assert "Then the customer can pay in shops" in run.out
-    assert "  @WD-2 @negative-path @pending" in run.out
+    assert "  @WD-1 @WD-2 @negative-path @pending" in run.out
     assert "WD-3" not in run.out
 
 

@@ -57,13 +57,13 @@ def refusal(requirement, rule):
 @pytest.mark.parametrize(
     ("requirement", "rule", "ids"),
     [
-        (LIMIT, Statement("R-2", FROZEN), "@R-2"),
+        (LIMIT, Statement("R-2", FROZEN), "@R-1 @R-2"),
         (LIMIT, Statement("", FROZEN), "@R-1 @context"),
         ("The system must let customers withdraw cash.", Statement("R-2", FROZEN), "@R-1 @R-2"),
-        (LIMIT, Statement("", "Only tellers can close an account."), "@context"),
+        (LIMIT, Statement("", "Only tellers can close an account."), "@R-1 @context"),
     ],
 )
-def test_a_scenario_carries_the_ids_of_what_it_exercises(requirement, rule, ids):
+def test_a_scenario_from_the_context_carries_both_ids(requirement, rule, ids):
     assert refusal(requirement, rule)[1] == ids.split()
 
 

@@ -346,3 +346,8 @@ WORDS = 'the system must not may only if when unless and or to be a user order ,
 )
 def test_any_words_give_valid_scenarios(words):
     assert validate(composed(" ".join(words))) == []
+
+
+@pytest.mark.parametrize("text", [', may ; not "', 'reject only ; " after', '" system ; not to otherwise'])
+def test_a_phrase_that_comes_to_nothing_still_gives_valid_scenarios(text):
+    assert validate(composed(text)) == []

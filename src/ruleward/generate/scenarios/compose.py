@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ruleward.generate.scenarios import coverage, english, fields, limits, tidy
+from ruleward.generate.scenarios import coverage, english, fields, tidy
 from ruleward.generate.scenarios import lexicon as lex
 from ruleward.generate.scenarios.bearing import same_action
 from ruleward.generate.scenarios.derive import MOST_GIVENS, derive
@@ -76,11 +76,7 @@ def _lent(story: Story, rule: Statement) -> Story:
 def _in_context(
     draft: Draft, rule: Statement, scenes: list[Scene], own: list[list[Draft]], story: Story
 ) -> Draft:
-    """A context rule is tried while the requirement's own conditions are met.
-
-    Its scenario keeps the requirement's id only if it does the requirement's deed, and has no id of its own to
-    stand in for conditions that it never varies.
-    """
+    """A context rule is tried while the requirement's own conditions are met."""
     acts = any(
         same_action(draft.when, when) for when in (story.step, *(each.when for each in scenes)) if when
     )
@@ -92,8 +88,7 @@ def _in_context(
     gated = scenes[0].refuses or scenes[0].guards
     if acts and gated and not clash and len(usual) + len(draft.given) <= MOST_GIVENS:
         draft = draft._replace(given=(*usual, *draft.given))
-    conditional = any(each.conditions or each.refuses or limits.points(each.when) for each in scenes)
-    return draft._replace(source=rule, own=acts and not (conditional and rule.id))
+    return draft._replace(source=rule)
 
 
 def _units(text: str) -> set[str]:

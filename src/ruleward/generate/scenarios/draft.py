@@ -24,7 +24,6 @@ class Draft(NamedTuple):
     then: str
     question: str = ""  # what has to be answered before the scenario can be trusted
     source: Statement | None = None  # the context rule that it comes from
-    own: bool = True  # it exercises the requirement, and so may count toward covering it
 
     @property
     def clauses(self) -> tuple[str, ...]:
@@ -33,4 +32,4 @@ class Draft(NamedTuple):
     @property
     def steps(self) -> list[str]:
         given = [f"{'And' if at else 'Given'} {text}" for at, text in enumerate(self.given)]
-        return [*given, f"When {self.when}", f"Then {self.then}"]
+        return [step.rstrip() for step in (*given, f"When {self.when}", f"Then {self.then}")]

@@ -61,7 +61,7 @@ def tag_of(rule_id: str) -> str:
 
 def tags(criteria: Criteria, draft: Draft) -> list[str]:
     ids = [
-        criteria.requirement.id if draft.own else "",
+        criteria.requirement.id,
         (draft.source.id or "context") if draft.source else "",
     ]
     marks = [_KIND_TAGS[draft.kind], "pending", "needs-confirmation" if draft.question else ""]

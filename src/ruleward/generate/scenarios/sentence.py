@@ -170,7 +170,7 @@ def _may_be_a_noun(predicate: str) -> bool:
 
 
 def _is_no_subject(phrase: str) -> bool:
-    opener, second, *_ = [*map(bare, words(phrase)), ""]
+    opener, second, *_ = [*map(bare, words(phrase)), "", ""]
     verb = english.base_of(opener, "s") or opener
     commands = verb in lex.VERBS or (english.is_verb(verb) and second in lex.DETERMINERS)
     return (

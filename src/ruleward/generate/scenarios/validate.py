@@ -39,7 +39,7 @@ def _each(criteria: Criteria, feature: Feature) -> Iterator[str]:
     said = tidy.plain(" ".join([rule.text, criteria.story.text, *(each.text for each in criteria.context)]))
     digits = set(re.findall(r"\d+", said))
     for scenario, draft in zip(feature.scenarios, criteria.scenarios, strict=True):
-        if draft.own and render.tag_of(rule.id) not in [tag.text for tag in scenario.tags]:
+        if render.tag_of(rule.id) not in [tag.text for tag in scenario.tags]:
             yield f"{scenario.name!r} does not trace to {rule.id}"
         if (
             invented := set(re.findall(r"\d+", " ".join([draft.title, draft.question, *draft.steps])))
