@@ -118,3 +118,15 @@ def test_any_text_is_read_and_explained_alike(text):
     taken = {(d.line, d.end_line, d.text) for d in explain_lines(text.encode()) if d.taken}
     assert {(c.line, c.end_line, c.statement) for c in clauses} == taken
     assert all(1 <= c.line <= c.end_line <= text.count("\n") + 1 for c in clauses)
+
+
+@pytest.mark.parametrize("note", ["✅", "Added in v2.", "(Legal, 2024)"])
+def test_a_note_after_a_rule_is_no_second_rule(note):
+    assert rules(f"- **A-1** (P0) The shop MUST reject a late order. {note}") == [
+        "The shop MUST reject a late order"
+    ]
+
+
+def test_a_line_of_endless_list_markers_is_refused():
+    with pytest.raises(Unreadable, match="limit of 200"):
+        rules("- " * 500_000 + "It MUST lock.")

@@ -101,6 +101,8 @@ def judge(
     if own_id:
         reason = cue.reason if cue.weight >= _STRONG else f"it has the id {scope.id}"
         return Verdict(True, reason, max(cue.confidence, 0.9))
+    if position and found.cue == "phrase" and sentence.count(" ") < 3:
+        return Verdict(False, "it is a short note on the sentence before it")
     if scope.tag and scope.form == "item" and cue.weight > 4:
         return Verdict(True, cue.reason, cue.confidence)
     example = scope.zone == "steps" and scope.cause.lower().startswith("scenario")

@@ -59,6 +59,7 @@ def outline(text: str) -> Outline:
     lines = text.split("\n")
     front, front_end = _front_matter(lines)
     lines[:front_end] = [""] * front_end
+    _refuse_deep_lines(lines)
     for _ in range(_MOST_REPAIRS):
         env: dict[str, Any] = {}
         tokens: list[Token] = []
@@ -70,6 +71,19 @@ def outline(text: str) -> Outline:
         if not _reopen(tokens, lines):
             break
     return Outline(_sections(_blocks(tokens)), front, front_end, frozenset(env.get("references", ())))
+
+
+def _refuse_deep_lines(lines: list[str]) -> None:
+    """markdown-it would first scan such a line once for each level."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > 10 * NESTING and re.match(
+            rf"(?: {{0,3}}(?:[-*+] |\d{{1,9}}[.)] |>)){{{NESTING + 1}}}.*\w", line
+        ):
+            raise _too_deep(number)
+
+
+def _too_deep(line: int) -> Unreadable:
+    return Unreadable(f"the file nests deeper than the limit of {NESTING}", "Flatten it.", line)
 
 
 @cache
@@ -127,7 +141,7 @@ def _blocks(tokens: list[Token]) -> list[Node]:
             parent.children.append(node)
             stack.append(node)
             if len(stack) > NESTING + 1:
-                raise Unreadable(f"the file nests deeper than the limit of {NESTING}", "Flatten it.", line)
+                raise _too_deep(line)
         elif token.type == "inline":
             _add_text(parent, tokens[index - 1], token.content, line)
         elif token.type == "html_block":
