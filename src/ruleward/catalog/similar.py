@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ruleward.model.outcomes import stem, words
+from ruleward.model.words import stem, words
 
 # Words that nearly every rule has, and that say nothing of which rule it is.
 _FILLER = frozenset(

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ruleward.catalog.names import has_ids
 from ruleward.catalog.test_files import tests_in
 from ruleward.catalog.view import Row, Table, View, files_of
-from ruleward.model.outcomes import ACCEPTING, REJECTING, stem, table, words
+from ruleward.model.outcomes import ACCEPTING, REJECTING
 from ruleward.model.tests import TestCase, TestFile
+from ruleward.model.words import stem, table, words
 
 _FILLER = table(
     """a about after all also an and any are as at be been before being but by can could describe do does each

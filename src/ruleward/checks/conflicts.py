@@ -11,22 +11,22 @@ from typing import NamedTuple
 from ruleward.model.digest import digest
 from ruleward.model.findings import Finding, found, quote_rule
 from ruleward.model.rules import Rule, Threshold
+from ruleward.model.words import table
 from ruleward.readers.common.quantities import in_base_unit, singular
-from ruleward.readers.common.quantity_words import words
 
-_ACCEPTING = words("accept allow permit approve")
-_REFUSING = words("reject refuse deny decline block prevent forbid prohibit disallow")
-_FILLER = words("a an the any every each all be is are must should may not")
+_ACCEPTING = table("accept allow permit approve")
+_REFUSING = table("reject refuse deny decline block prevent forbid prohibit disallow")
+_FILLER = table("a an the any every each all be is are must should may not")
 # "Up to 5 items" promises a capacity after these verbs, and two capacities are both met by the larger.
-_CAPACITIES = _ACCEPTING | words("support handle")
+_CAPACITIES = _ACCEPTING | table("support handle")
 # What happens once has one moment: a session cannot expire after 15 minutes and after 30.
-_ONCE = words("expire lock time delete purge close cancel")
+_ONCE = table("expire lock time delete purge close cancel")
 # These give something its one value. Two reminders, at 1 day and at 7, are both sent.
-_SETTINGS = _ONCE | words("retain keep default set limit cap retry last be is are equal have has contain")
-_INVERTING = words("unless until except not only even")
-_PRONOUNS = words("it they this these")
+_SETTINGS = _ONCE | table("retain keep default set limit cap retry last be is are equal have has contain")
+_INVERTING = table("unless until except not only even")
+_PRONOUNS = table("it they this these")
 # These subjects mean something else under each heading.
-_LOCAL_SUBJECTS = words("endpoint response request field value page form button limit default")
+_LOCAL_SUBJECTS = table("endpoint response request field value page form button limit default")
 _WORD = re.compile(r"[\w$€£%<>=!]+(?:[.,'-]\w+)*")
 _MOST_COMPARED = 50
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ruleward.model.gherkin import Scenario, Step
 from ruleward.model.gherkin_style import CONCERNS, INFRASTRUCTURE, UI_MECHANICS, terms_in
-from ruleward.model.outcomes import stem
 from ruleward.model.semantics import Term
+from ruleward.model.words import stem
 from ruleward.readers.common.quantities import find_amounts
 
 MOST_STEPS = 9

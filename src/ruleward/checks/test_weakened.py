@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
 from ruleward.model.findings import Evidence, Finding, found, quote_rule
-from ruleward.model.outcomes import stem, words
 from ruleward.model.rules import Rule
 from ruleward.model.tests import Assertion, Link
+from ruleward.model.words import stem, words
 
 _COMPLAINTS = lexicon.SETTINGS | lexicon.stems("reason code message detail problem too insufficient")
 

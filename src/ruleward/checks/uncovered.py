@@ -56,7 +56,8 @@ def _excuse(rule: Rule) -> str:
 def _what_to_assert(rule: Rule) -> str:
     if rule.origin == "grl":
         return "asserts what the rule does with facts that match it"
-    sentence = " ".join(rule.normalized.split()).rstrip(".")
+    # A part has only its own share of the statement.
+    sentence = " ".join((rule.normalized if rule.item else rule.statement).split()).rstrip(".")
     return f'asserts that "{sentence}"'
 
 

@@ -1,14 +1,7 @@
 """The words with which tests, steps and rules say that something is accepted or rejected."""
 
-import re
-from functools import lru_cache
-
 from ruleward.model.tests import Outcome
-
-
-def table(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from ruleward.model.words import table, words
 
 ACCEPTING = table(
     """accept accepts accepted accepting acceptable allow allows allowed allowing permit permits permitted
@@ -46,44 +39,6 @@ STATUS_CODES = {
     "internalservererror": 500,
     "serviceunavailable": 503,
 }
-
-_WORD = re.compile(r"\d+(?:\.\d+)?|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-# Nouns that no ending leads back to their verb.
-_VERBS = {
-    "registration": "register",
-    "application": "apply",
-    "submission": "submit",
-    "subscription": "subscribe",
-    "prescription": "prescribe",
-    "admission": "admit",
-    "redemption": "redeem",
-    "delivery": "deliver",
-    "extension": "extend",
-    "closure": "close",
-    "sale": "sell",
-}
-_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ions", "ion", "als", "al", "ed", "es", "s")
-
-
-@lru_cache(maxsize=4096)
-def words(text: str) -> tuple[str, ...]:
-    """The lower-case words and numbers of a sentence or of an identifier in any style."""
-    return tuple([word.lower() for word in _WORD.findall(text)])
-
-
-@lru_cache(maxsize=4096)
-def stem(word: str) -> str:
-    """The same for "withdraws" and "withdrawal", or "close" and "closed". It need not be a word."""
-    word = _VERBS.get(word.removesuffix("s"), word)
-    if word.endswith(("ies", "ied")) and len(word) > 4:
-        return word[:-3] + "y"
-    for ending in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith(("ss", "us")):
-            word = word[: -len(ending)]
-            break
-    if len(word) > 3 and (word[-1] == "e" or (word[-1] == word[-2] and word[-1].isalpha())):
-        word = word[:-1]
-    return word[:-2] if len(word) > 5 and word.endswith("at") else word  # "validate" and "validation"
 
 
 def outcome_of(text: str) -> Outcome:

@@ -10,7 +10,8 @@ from ruleward.checks.proof.measures import other_scales
 from ruleward.checks.proof.probes import Probe
 from ruleward.checks.proof.sight import Sight, told_by
 from ruleward.checks.proof.titles import has_own_situation, plain_title, restates, synonyms_of
-from ruleward.model.outcomes import NEGATIONS, REJECTING, stem, words
+from ruleward.model.outcomes import NEGATIONS, REJECTING
+from ruleward.model.words import stem, words
 
 _STATUS = (
     r"(?i:\b(?:http|status(?: code)?|returns?|responds?|reply|answers?|with)(?: an?| with| of| http)*) "

@@ -23,8 +23,8 @@ from ruleward.checks.proof.probes import (
 )
 from ruleward.checks.proof.sight import Sight, told_by
 from ruleward.checks.proof.titles import plain_title
-from ruleward.model.outcomes import stem, words
 from ruleward.model.tests import Input
+from ruleward.model.words import stem, words
 from ruleward.readers.common.quantity_words import CURRENCIES
 
 # Each is weighed against the others, so a huge table would cost its square.

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.paraphrase import paraphrased
-from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING, stem, words
+from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING
 from ruleward.model.rules import Rule, Threshold
+from ruleward.model.words import stem, words
 from ruleward.readers.common.quantity_words import BOUNDS, TIME_UNITS
 
 # refuse: it says that something is rejected. forbid: something must not happen, in whatever way.

@@ -1,6 +1,7 @@
 """The words by which a test is matched with a rule. Tables of stems are compared with stems."""
 
-from ruleward.model.outcomes import ACCEPTING, REJECTING, stem, table
+from ruleward.model.outcomes import ACCEPTING, REJECTING
+from ruleward.model.words import stem, table
 
 
 def stems(text: str) -> frozenset[str]:

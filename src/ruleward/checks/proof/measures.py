@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import Demand, Limit, content, origin_of
-from ruleward.model.outcomes import stem, words
 from ruleward.model.rules import Threshold
 from ruleward.model.tests import Input
+from ruleward.model.words import stem, words
 from ruleward.readers.common import quantity_words as units
 
 _SIZES = {"byte": 1, "kb": 2**10, "kib": 2**10, "mb": 2**20, "mib": 2**20, "gb": 2**30, "gib": 2**30}

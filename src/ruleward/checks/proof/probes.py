@@ -7,7 +7,7 @@ from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import Demand, Limit, content
 from ruleward.checks.proof.measures import Reading, readings_of
 from ruleward.checks.proof.sight import Sight, acts_on_subject
-from ruleward.model.outcomes import stem, words
+from ruleward.model.words import stem, words
 
 # Below this, a number near the limit is as likely an id or a count of something else.
 DISTINCTIVE = 10

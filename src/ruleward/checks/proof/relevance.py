@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import Demand, content
 from ruleward.checks.proof.sight import Sight
-from ruleward.model.outcomes import words
+from ruleward.model.words import words
 
 
 def is_beside_the_point(sights: Sequence[Sight], demand: Demand) -> bool:

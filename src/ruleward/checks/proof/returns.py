@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from ruleward.checks.proof.demand import Demand, content
 from ruleward.checks.proof.probes import DISTINCTIVE, Probe
 from ruleward.checks.proof.sight import Sight
-from ruleward.model.outcomes import STATUS_CODES, stem, words
+from ruleward.model.outcomes import STATUS_CODES
 from ruleward.model.tests import Assertion
+from ruleward.model.words import stem, words
 
 _MAY_BE_REFUSAL = "what it returns may stand for a refusal"
 

@@ -7,8 +7,9 @@ from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import PARTICIPLES, Demand, content
 from ruleward.checks.proof.measures import kind_of
 from ruleward.model.findings import Evidence
-from ruleward.model.outcomes import REJECTING, stem, words
+from ruleward.model.outcomes import REJECTING
 from ruleward.model.tests import Assertion, Link, Outcome, TestCase
+from ruleward.model.words import stem, words
 
 _LINKING = frozenset({"is", "was", "has", "been", "get", "did"})
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from ruleward.checks.proof import lexicon
 from ruleward.checks.proof.demand import Demand
 from ruleward.checks.proof.sight import Sight, title_of
-from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING, stem, words
+from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING
 from ruleward.model.tests import TestCase
+from ruleward.model.words import stem, words
 
 _SITUATING = frozenset({"when", "with", "without", "if", "for", "as", "given", "while", "after", "unless"})
 _LEADING = frozenset(

@@ -19,8 +19,9 @@ from ruleward.checks.proof.probes import (
 from ruleward.checks.proof.relevance import is_beside_the_point
 from ruleward.checks.proof.sight import Sight, title_of
 from ruleward.model.findings import Evidence
-from ruleward.model.outcomes import NEGATIONS, REJECTING, outcome_of, stem, words
+from ruleward.model.outcomes import NEGATIONS, REJECTING, outcome_of
 from ruleward.model.tests import Link
+from ruleward.model.words import stem, words
 
 
 class Weakness(NamedTuple):

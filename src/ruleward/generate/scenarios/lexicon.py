@@ -1,6 +1,6 @@
 """The English that rewriting a requirement needs: small word classes, and the verbs of business prose."""
 
-from ruleward.model.outcomes import table as table
+from ruleward.model.words import table as table
 
 ARTICLES = table("a an the")
 SINGULAR_DETERMINERS = table("a an each every this another either one")

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from ruleward.checks.proof.demand import Demand, Limit
-from ruleward.model.outcomes import table, words
 from ruleward.model.rules import Threshold
+from ruleward.model.words import table, words
 
 Side = Literal["below", "at", "above"]
 

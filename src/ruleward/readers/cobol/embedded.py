@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from ruleward.model.cobol import Embedded
+from ruleward.model.words import table
 from ruleward.readers.cobol.action import Action
 from ruleward.readers.cobol.data import Item
-from ruleward.readers.cobol.keywords import words as table
 from ruleward.readers.cobol.operands import Cursor, NotUnderstood, Scope, Value, items_of
 from ruleward.readers.cobol.phrasing import listed
 from ruleward.readers.cobol.tokens import is_name, is_number, is_text, spell

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ruleward.readers.cobol.keywords import words
+from ruleward.model.words import table
 
-_PREFIXES = words("ws wk w ls lk sw flg fl 88 c88 cond")
+_PREFIXES = table("ws wk w ls lk sw flg fl 88 c88 cond")
 _ABBREVIATIONS = {
     "acct": "account",
     "addr": "address",
@@ -26,12 +26,12 @@ _ABBREVIATIONS = {
     "txn": "transaction",
     "isvalid": "is valid",
 }
-_STATES = words("""
+_STATES = table("""
     active available blank complete done due eligible empty found full good inactive ineligible invalid low high
     missing negative new numeric off ok okay on open overdrawn overdue paid pending positive present ready set
     successful unknown valid zero
 """)
-_MISHAPS = words("error failure mismatch warning")
+_MISHAPS = table("error failure mismatch warning")
 _LINKING = {"is": "is not", "are": "are not", "was": "was not", "has": "does not have", "can": "cannot"}
 _END_OF_FILE = re.compile(r"\b(?:eof|end of file)\b")
 _REPEAT = re.compile(r"(.)\((\d{1,4})\)")

@@ -1,17 +1,7 @@
 """The words of numbers, units and comparisons."""
 
 from ruleward.model.rules import Comparison
-
-
-def words(text: str) -> frozenset[str]:
-    """A table of single words."""
-    return frozenset(text.split())
-
-
-def phrases(text: str) -> frozenset[str]:
-    """A table of phrases, with commas between them."""
-    return frozenset(" ".join(phrase.split()) for phrase in text.split(",") if phrase.strip())
-
+from ruleward.model.words import phrases, table
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen"""
@@ -21,7 +11,7 @@ NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
 }
 SCALES = {"hundred": 100, "k": 1000, "thousand": 1000, "m": 10**6, "million": 10**6, "billion": 10**9}
 
-CURRENCIES = words("EUR USD GBP CHF JPY CAD AUD NZD CNY INR BRL MXN SEK NOK DKK PLN CZK ZAR SGD HKD KRW TRY")
+CURRENCIES = table("EUR USD GBP CHF JPY CAD AUD NZD CNY INR BRL MXN SEK NOK DKK PLN CZK ZAR SGD HKD KRW TRY")
 _SPELLINGS = {
     "EUR": "€ euro",
     "USD": "$ dollar",
@@ -58,11 +48,11 @@ BASE_UNITS = {
     "week": (604800, "second"),
 }
 TIME_UNITS = frozenset([*BASE_UNITS, "second", "month", "year", "business day", "business hour"])
-WORKING = words("business working")
+WORKING = table("business working")
 
 # Verbs that stand between a quantity and its comparison: "the amount *is not* above 500".
-LINKS = words("is are was were be been being would will must shall should may can does do has have not never")
-NOT_UNITS = LINKS | words(
+LINKS = table("is are was were be been being would will must shall should may can does do has have not never")
+NOT_UNITS = LINKS | table(
     """a an the its their his her any each every all no this that these those of in on at to for from by with
     without within per and or but if when whenever while unless until where which whose who than then as after
     before between over under above below into across it they there only also more less fewer cannot try up
@@ -96,15 +86,15 @@ FOLLOW_THEIR_QUANTITY = frozenset(
     phrase
     for phrase in BEFORE_NUMBER
     if not phrase[0].isalpha()
-    or phrase.split()[0] in words("exceed exceeds exceeded reach reaches equals meets falls drops goes rises")
+    or phrase.split()[0] in table("exceed exceeds exceeded reach reaches equals meets falls drops goes rises")
     or phrase == "defaults to"
 )
 BOUNDS: dict[str, Comparison] = {"maximum": "<=", "max": "<=", "minimum": ">=", "min": ">="}
-RANGE_MARKS = words("- – — to through")
+RANGE_MARKS = table("- – — to through")
 OPPOSITE: dict[Comparison, Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 _COMPARISONS = [phrase.split() for phrase in (*BEFORE_NUMBER, *BEFORE_DURATION, *AFTER_NUMBER)]
 OPENING_WORDS = frozenset(phrase[0] for phrase in _COMPARISONS)
 # Every comparison and range has one of these.
-TELLING_WORDS = frozenset(phrase[-1] for phrase in _COMPARISONS) | words("between through time times")
+TELLING_WORDS = frozenset(phrase[-1] for phrase in _COMPARISONS) | table("between through time times")
 SIGNS = frozenset("<>=≤≥≠-–—")

@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import takewhile
 
 from ruleward.model.gherkin import Step
-from ruleward.model.outcomes import ACCEPTING, REJECTING, outcome_of, outcome_of_status, table
+from ruleward.model.outcomes import ACCEPTING, REJECTING, outcome_of, outcome_of_status
 from ruleward.model.tests import Assertion, Input, Outcome
+from ruleward.model.words import table
 from ruleward.readers.common.quantities import find_amounts, find_thresholds
 from ruleward.readers.common.quantity_words import NOT_UNITS, NUMBER_WORDS
 

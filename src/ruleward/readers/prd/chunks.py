@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ruleward.readers.common.quantity_words import words
+from ruleward.model.words import table
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.inline import LINE_BREAK
 
@@ -14,7 +14,7 @@ _STOP = rf"{_ENCLOSED}|(?<![.!?])([.!?]+['\")\]]*(?=\s)|{LINE_BREAK})|(?<=\S)(  
 _STEP_WORDS = ("When ", "Then ", "And ", "But ", "WHEN ", "THEN ", "AND ")
 _STOP_MARKS = (".", "!", "?", "  \n", LINE_BREAK)
 _NEXT = r"\s*(\S)"
-_ABBREVIATIONS = words(
+_ABBREVIATIONS = table(
     "e.g i.e eg ie vs cf approx incl excl no nr fig sec mr mrs ms dr st inc ltd u.s a.m p.m"
 )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ruleward.readers.common.quantity_words import words
+from ruleward.model.words import table
 from ruleward.readers.prd.chunks import split_words
 from ruleward.readers.prd.heads import as_id, read_head
 from ruleward.readers.prd.inline import Inline
@@ -12,25 +12,25 @@ from ruleward.readers.prd.modals import find_modals
 from ruleward.readers.prd.priorities import as_priority, as_tag
 
 # Words of a column's header.
-_RULE_COLUMNS = words(
+_RULE_COLUMNS = table(
     """requirement requirements rule rules statement constraint constraints criteria criterion validation
     behavior behaviour invariant policy handling"""
 )
-_OUTCOME_COLUMNS = words("expected target limit threshold result outcome effect response action")
+_OUTCOME_COLUMNS = table("expected target limit threshold result outcome effect response action")
 _TEXT_COLUMNS = (
-    words("description details detail specification definition text summary capability") | _OUTCOME_COLUMNS
+    table("description details detail specification definition text summary capability") | _OUTCOME_COLUMNS
 )
-_OTHER_COLUMNS = words(
+_OTHER_COLUMNS = table(
     """rationale reason why notes note comment comments source test tests verification evidence example
     examples mitigation risk question enforced implementation owner id ids type category related story
     coverage phase sprint release version effort estimate points ref reference"""
 )
-_NAME_COLUMNS = words("feature function functionality name title module category area quality")
-_PRIORITY_COLUMNS = words("priority prio pri importance criticality moscow strength")
+_NAME_COLUMNS = table("feature function functionality name title module category area quality")
+_PRIORITY_COLUMNS = table("priority prio pri importance criticality moscow strength")
 # These rank requirements only in a table that has their ids.
-_RANK_COLUMNS = words("p level severity type class obligation necessity")
-_TRACE_COLUMNS = words("test tests coverage covered epic epics verified component components file files")
-_NOT_ID_COLUMNS = words(
+_RANK_COLUMNS = table("p level severity type class obligation necessity")
+_TRACE_COLUMNS = table("test tests coverage covered epic epics verified component components file files")
+_NOT_ID_COLUMNS = table(
     "source traces depends field column parameter variable from to regulation standard sku"
 )
 _SAMPLE = 40  # rows that are enough to tell what a column holds

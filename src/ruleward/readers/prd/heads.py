@@ -4,18 +4,18 @@ import re
 from typing import NamedTuple
 
 from ruleward.model.rules import Priority
-from ruleward.readers.common.quantity_words import words
+from ruleward.model.words import table
 from ruleward.readers.prd import lexicon
 from ruleward.readers.prd.inline import Inline
 from ruleward.readers.prd.priorities import LETTERS, LONGEST_TAG, PRIORITIES, as_tag
 
-_STATUSES = words("superseded deprecated removed withdrawn obsolete retired draft proposed deferred")
+_STATUSES = table("superseded deprecated removed withdrawn obsolete retired draft proposed deferred")
 # Ids of these families are rules wherever they stand, short of a section that is out of scope.
-RULE_FAMILIES = words("FR NFR BR REQ RULE INV SR FREQ NFREQ RF RNF RN SRS")
+RULE_FAMILIES = table("FR NFR BR REQ RULE INV SR FREQ NFREQ RF RNF RN SRS")
 # And these name other things, unless their sentence has a modal of its own.
-OTHER_FAMILIES = words("SC US EP EPIC ADR OQ Q RISK ASM ASSUMP NG OOS KPI TC T TASK G GOAL OBJ DEC DEP SM")
+OTHER_FAMILIES = table("SC US EP EPIC ADR OQ Q RISK ASM ASSUMP NG OOS KPI TC T TASK G GOAL OBJ DEC DEP SM")
 # Standards, versions and the like, which have the shape of an id.
-_NOT_FAMILIES = words(
+_NOT_FAMILIES = table(
     """UTF SHA HMAC AES RSA ISO IEC IEEE RFC TLS SSL HTTP HTTPS MD RS ES HS CVE WCAG SOC COVID GPT OAUTH
     IPV BASE EC V P X H FY HTML CSS MP ECMA NIST FIPS ASCII OWASP"""
 )

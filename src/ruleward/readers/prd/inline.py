@@ -9,7 +9,7 @@ from collections.abc import Container
 from html import unescape
 from typing import NamedTuple
 
-from ruleward.readers.common.quantity_words import words
+from ruleward.model.words import table
 
 _SPECIAL = re.compile(r"[\\`<\[&*_~{]")
 _MARKUP = re.compile(
@@ -19,13 +19,13 @@ _MARKUP = re.compile(
 _TYPOGRAPHY = str.maketrans("‘’“”„\u00a0\u202f\u2009\u2011\t", '\'\'"""   - ')
 _INVISIBLE = "[\u200b\u00ad\ufeff\u2060]"
 # Anything else in angle brackets is the author's text: `List<String>`, `<amount>`.
-_TAGS = words(
+_TAGS = table(
     """a abbr b big blockquote center code details em font i img ins kbd mark ol small span strong sub sup
     table tbody td th thead tr tt u ul figure figcaption section hr dl"""
 )
-_BREAKS = words("br li p div summary h1 h2 h3 h4 h5 h6 dt dd")
+_BREAKS = table("br li p div summary h1 h2 h3 h4 h5 h6 dt dd")
 _EDGE_BREAKS = r"^(?:</?(?:br|li|ul|ol|p) ?/?> ?)+| ?</?(?:br|li|p) ?/?>$"
-_STRIKES = words("del s strike")
+_STRIKES = table("del s strike")
 LINE_BREAK = "\u2028"  # stands for <br> in plain text
 
 

@@ -6,7 +6,7 @@ A paragraph may be several fields, a bold line may be a heading, and a list belo
 import re
 from collections.abc import Container, Iterator
 
-from ruleward.readers.common.quantity_words import words
+from ruleward.model.words import table
 from ruleward.readers.prd.heads import Head, family, read_head
 from ruleward.readers.prd.inline import Inline, render
 from ruleward.readers.prd.outline import Node
@@ -23,11 +23,11 @@ _NEXT_FIELD = (
 )
 _LOOSE_PRIORITY = r"Priority(?: [=–—-])? +(?=[^a-z])"  # without a colon
 _LONGEST_FIELDS = 400
-_OPEN_ENDS = words(
+_OPEN_ENDS = table(
     "to not include includes contain support provide display show for of with be are if when unless"
 )
-_VERBAL = words("must shall should may can cannot will is are")
-_CONSTRAINING = words(
+_VERBAL = table("must shall should may can cannot will is are")
+_CONSTRAINING = table(
     "must shall should cannot required optional mandatory unique max min maximum minimum at"
 )
 _COMMENTARY = ("rationale", "why", "why this priority", "independent test", "note", "notes")

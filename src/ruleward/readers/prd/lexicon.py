@@ -1,8 +1,8 @@
 """The English that requirements are written in."""
 
-from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.model.words import phrases, table
 
-VERBS = words(
+VERBS = table(
     """abort accept access accrue accumulate achieve acknowledge act activate adapt add adhere adjust
     administer affect aggregate alert allocate alter allow analyse analyze announce anonymize answer appear
     append apply approve archive ask assess assign associate attach attempt audit authenticate authorise
@@ -37,27 +37,27 @@ VERBS = words(
     translate transmit treat trigger trim truncate try turn undo unlock unsubscribe update upgrade upload use
     validate verify view void vote wait waive warn wipe withdraw work write yield"""
 )
-AUXILIARIES = words("is are has have does do isn't aren't doesn't don't hasn't haven't was were")
-DETERMINERS = words("a an the this that these those its their his her your our each every all any no another")
-PRONOUNS = words("it them they he she you him both")
-PREPOSITIONS = words("of in on at to for from by with without within per into via as about between through")
-ADVERBS = words("always never also only then not just still now first either auto")
+AUXILIARIES = table("is are has have does do isn't aren't doesn't don't hasn't haven't was were")
+DETERMINERS = table("a an the this that these those its their his her your our each every all any no another")
+PRONOUNS = table("it them they he she you him both")
+PREPOSITIONS = table("of in on at to for from by with without within per into via as about between through")
+ADVERBS = table("always never also only then not just still now first either auto")
 # After one of these, a modal or an "and" belongs to an inner clause.
-SUBORDINATORS = words(
+SUBORDINATORS = table(
     """that which who whom whose so because since whether what how why where when whenever if unless while
     until although though once before after"""
 )
 
-PLAIN_CONDITIONS = words("when whenever if")
-CONDITIONS = PLAIN_CONDITIONS | words("while where once after before upon unless until given")
-TRAILING_CONDITIONS = PLAIN_CONDITIONS | words("unless while")
-CONDITION_MODIFIERS = words("only even except")
+PLAIN_CONDITIONS = table("when whenever if")
+CONDITIONS = PLAIN_CONDITIONS | table("while where once after before upon unless until given")
+TRAILING_CONDITIONS = PLAIN_CONDITIONS | table("unless while")
+CONDITION_MODIFIERS = table("only even except")
 # "Check if the card is valid" has an object, not a condition.
-ASKING_VERBS = words(
+ASKING_VERBS = table(
     "check determine verify detect indicate ask know see show test decide specify record choose as about of"
 )
-OPENING_PHRASES = words("for on in at during to with without within by as under from otherwise however also")
-ALTERNATIVES = words("otherwise else except unless but only either instead")
+OPENING_PHRASES = table("for on in at during to with without within by as under from otherwise however also")
+ALTERNATIVES = table("otherwise else except unless but only either instead")
 
 # Each modal by its words: how it is normalized ("" leaves the sentence as it is), and what kind of cue it is.
 _MODALS = (
@@ -77,33 +77,33 @@ _MODALS = (
 )
 MODALS = {tuple(form.split()): (modal, cue) for modal, cue, forms in _MODALS for form in phrases(forms)}
 MODAL_STARTS = frozenset(form[0] for form in MODALS)
-KEYWORDS = words("MUST SHALL SHOULD MAY")
+KEYWORDS = table("MUST SHALL SHOULD MAY")
 ADJECTIVE_KEYWORDS = {"REQUIRED": "MUST", "RECOMMENDED": "SHOULD", "OPTIONAL": "MAY"}
 
-NEGATIONS = words("not never no none cannot nobody neither doesn't don't isn't aren't won't")
-NEGATIVE_SUBJECTS = words("no none nobody nothing neither no-one")
+NEGATIONS = table("not never no none cannot nobody neither doesn't don't isn't aren't won't")
+NEGATIVE_SUBJECTS = table("no none nobody nothing neither no-one")
 # A negation that lifts a duty forbids nothing.
 WAIVERS = ("need not", "not need", "n't need", "not have to", "n't have to", "not required", "not obliged")
-REFUSING_VERBS = words("reject refuse deny decline block prevent forbid prohibit disallow ban")
-PROHIBITING_WORDS = words(
+REFUSING_VERBS = table("reject refuse deny decline block prevent forbid prohibit disallow ban")
+PROHIBITING_WORDS = table(
     """never forbidden prohibited disallowed immutable rejected refused denied declined blocked prevented
     banned"""
 )
-DEMANDING_WORDS = words(
+DEMANDING_WORDS = table(
     """required requires require mandatory optional unique recommended eligible entitled limited voluntary
     expire expires"""
 )
-ENABLING_VERBS = words("allow let enable permit able allowed require prompt ask force help possible")
+ENABLING_VERBS = table("allow let enable permit able allowed require prompt ask force help possible")
 # What a document calls the product. "The system can ..." promises something; it gives no permission.
-SYSTEM_NAMES = words(
+SYSTEM_NAMES = table(
     "system application app platform service software server api product backend frontend tool engine"
 )
-COMPONENTS = words(
+COMPONENTS = table(
     "worker scheduler job adapter controller handler gateway database module bot processor parser daemon"
 )
-PEOPLE = words("user customer actor admin administrator visitor member they he she case")
-DUMMY_SUBJECTS = words("it this that there these those here")
-UNIVERSALS = words("each every all any no only")
+PEOPLE = table("user customer actor admin administrator visitor member they he she case")
+DUMMY_SUBJECTS = table("it this that there these those here")
+UNIVERSALS = table("each every all any no only")
 # The words of money, trade and care. A plain statement that has one is more likely to be a rule.
 DOMAIN_PHRASES = phrases(
     """balance, limit, authorized, authorised, settlement, reconcile, reconciled, audit trail, out of stock,

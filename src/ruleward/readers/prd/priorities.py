@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ruleward.model.rules import Priority
-from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.model.words import phrases, table
 
 _NAMES: dict[Priority, str] = {
     "P0": "p0, critical, must, must have, shall, must not, blocker, highest, very high",
@@ -22,7 +22,7 @@ _FIELD_NAMES: dict[str, Priority] = {
 _MOSCOW_LETTERS: dict[str, Priority] = {"M": "P0", "S": "P1", "C": "P2", "W": "P3"}
 _LEVEL_LETTERS: dict[str, Priority] = {"H": "P1", "M": "P2", "L": "P3"}
 LETTERS = frozenset(_MOSCOW_LETTERS | _LEVEL_LETTERS)
-_FILLERS = words("priority prio moscow")
+_FILLERS = table("priority prio moscow")
 _WORD = r"[a-z0-9']+"
 _IN_PROSE = (
     r"(?i)\b(critical|highest|high|medium|low)[ -]priority\b|"

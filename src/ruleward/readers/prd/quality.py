@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ruleward.model.documents import Clause, Vague
-from ruleward.readers.common.quantity_words import NUMBER_WORDS, phrases, words
+from ruleward.model.words import phrases, table
+from ruleward.readers.common.quantity_words import NUMBER_WORDS
 from ruleward.readers.prd import lexicon
 
 # Each group: how many other words of substance a clause needs to survive it, the better way, the phrases.
@@ -71,7 +72,7 @@ _EMPTY = (
     | lexicon.PRONOUNS
     | lexicon.AUXILIARIES
     | lexicon.SYSTEM_NAMES
-    | words(
+    | table(
         """be and or not very highly really handle handled provide offer ensure support feel look work make
         remain user users experience manner way able use possible overall always should must"""
     )

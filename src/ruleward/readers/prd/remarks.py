@@ -3,21 +3,21 @@
 import re
 from itertools import pairwise
 
-from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.model.words import phrases, table
 from ruleward.readers.prd.sentence import Obligation
 
 QUESTION, STORY, ABOUT_DOCUMENT = "it is a question", "it is a user story", "it is about the document"
 
-_DOCUMENT_NOUNS = words("document section chapter prd srs spec specification appendix readme rfc")
-_PART_NOUNS = words("requirement requirements rule rules criteria stories assumptions")
-_PART_QUALIFIERS = words(
+_DOCUMENT_NOUNS = table("document section chapter prd srs spec specification appendix readme rfc")
+_PART_NOUNS = table("requirement requirements rule rules criteria stories assumptions")
+_PART_QUALIFIERS = table(
     "this these the following each every all new functional non-functional business user"
 )
 _TEXT_NOUNS = _DOCUMENT_NOUNS | {"file", "page", "case", "feature"}
-_DESCRIBING = words("describes defines specifies outlines captures covers owns explains documents lists")
-_ASPECTS = words("purpose goal scope aim rest remainder")
+_DESCRIBING = table("describes defines specifies outlines captures covers owns explains documents lists")
+_ASPECTS = table("purpose goal scope aim rest remainder")
 _BOILERPLATE = ("rfc 2119", "rfc2119", "rfc-2119", "bcp 14", "are to be interpreted as")
-_AUTHORS = words("we i let's we'll we'd we're we've")
+_AUTHORS = table("we i let's we'll we'd we're we've")
 _EXAMPLE, _PAST, _POINTER = "it is an example", "it is about the past", "it refers to something else"
 _CITATIONS = r"(?:[\w ]{1,30}: ?)?[A-Z]{1,6}(?:-[A-Z]+)*-\d[\w.]*(?:,| ·|$| through | \(| Scenario)"  # "Rules: BR-1, BR-2"
 _ASIDES = {
@@ -39,13 +39,13 @@ _ANYWHERE = {
     "it encourages, and demands nothing": ("encouraged to", "feel free", ", please "),
 }
 _ASSUMING = ("assumes that", "assume that", "are assumed", "is assumed")
-_POSSIBILITIES = words("vary depend seem differ wish want happen occur arise or")
+_POSSIBILITIES = table("vary depend seem differ wish want happen occur arise or")
 _WISHES = (" i want", " i need", " i would", " i'd ", " i can", " i should", " i may", "so that i ")
-_COMMITTING = words("pay cover reimburse offer provide match contribute grant allow require charge refund")
+_COMMITTING = table("pay cover reimburse offer provide match contribute grant allow require charge refund")
 _EMPTY = ("n/a", "none", "not applicable")
 _FIELD_LABELS = phrases("source, sources, traces to, trace, verification, verified by, rationale, owner")
 _LOOKING_UP = ("be found ", "read more", "read about", "learn more", "find more", "find out more")
-_STEPS = words("given then and but")
+_STEPS = table("given then and but")
 
 
 def remark(sentence: str, found: Obligation) -> str:

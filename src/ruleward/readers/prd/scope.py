@@ -4,7 +4,7 @@ import re
 
 from ruleward.model.errors import Unreadable
 from ruleward.model.rules import Priority, State
-from ruleward.readers.common.quantity_words import phrases
+from ruleward.model.words import phrases
 from ruleward.readers.prd.heads import OTHER_FAMILIES, as_id, family
 from ruleward.readers.prd.priorities import LETTERS, as_priority
 from ruleward.readers.prd.sections import Zone, is_fact_sheet

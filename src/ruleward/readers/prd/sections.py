@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from ruleward.model.rules import Priority
-from ruleward.readers.common.quantity_words import phrases, words
+from ruleward.model.words import phrases, table
 from ruleward.readers.prd.priorities import as_tag
 
 # From the least to the most likely to hold rules. "steps" holds scenarios and flows.
@@ -50,31 +50,31 @@ _ZONES: dict[Zone, str] = {
 }
 _ZONE_OF = {name: zone for zone, names in _ZONES.items() for name in phrases(names)}
 # A heading that ends in one of these announces rules.
-_RULE_NOUNS = words(
+_RULE_NOUNS = table(
     """requirement rule criteria criterion constraint invariant policy validation behavior behaviour limit
     restriction guarantee permission eligibility nfr fr
     obligation"""
 )
 # Where rules have ids, a list of features is only their summary.
-_FEATURE_NOUNS = words("function functionality capability feature")
-_ASIDE_NOUNS = words("reason goal objective benefit problem challenge example question persona term")
-_TOPICS = words(
+_FEATURE_NOUNS = table("function functionality capability feature")
+_ASIDE_NOUNS = table("reason goal objective benefit problem challenge example question persona term")
+_TOPICS = table(
     """goal task approval history verification migration input owner author metric milestone timeline content
     question license licence exclusion journey risk traceability roadmap step testing test changelog copyright
     opportunity"""
 )
-_RECORDS = words("traceability copyright coverage history changelog log execution")
-_SHEET_NOUNS = words(
+_RECORDS = table("traceability copyright coverage history changelog log execution")
+_SHEET_NOUNS = table(
     """overview metadata meta summary detail identification information info attribute property description
     priority specification classification"""
 )
-_SHEET_TOPICS = words("use case requirement rule feature story general basic brief and status")
+_SHEET_TOPICS = table("use case requirement rule feature story general basic brief and status")
 _MOST_NEIGHBOURS = 12
 _RULE_PHRASES = phrases(
     "edge case, error handling, business logic, quality attribute, system attribute, performance target"
 )
 # Words that do not change what kind of section it is: "Key business goals".
-_QUALIFIERS = words(
+_QUALIFIERS = table(
     """the our key main primary secondary core business product project user system general high level known
     explicit explicitly technical potential possible additional other remaining strategic integration
     requirement requirements fr mvp v1 for this in of release version phase mandatory optional document"""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ruleward.model.outcomes import table, words
 from ruleward.model.tests import Status
+from ruleward.model.words import table, words
 from ruleward.readers.tests import declare, flow
 from ruleward.readers.tests.code import (
     LITERALS,

@@ -3,17 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ruleward.model.outcomes import (
-    ACCEPTING,
-    NEGATIONS,
-    REJECTING,
-    STATUS_CODES,
-    opposite,
-    outcome_of_status,
-    table,
-    words,
-)
+from ruleward.model.outcomes import ACCEPTING, NEGATIONS, REJECTING, STATUS_CODES, opposite, outcome_of_status
 from ruleward.model.tests import Assertion, Outcome
+from ruleward.model.words import table, words
 from ruleward.readers.tests.code import LITERALS, TRUE, ZERO, Code, bare, name_of
 from ruleward.readers.tests.inputs import describe, inputs_of, number_in, trail_of
 from ruleward.readers.tests.matchers import Claim, fixedness

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ruleward.model.outcomes import table, words
 from ruleward.model.tests import Mention
+from ruleward.model.words import table, words
 from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, Step, bare, name_of, steps_of, within
 from ruleward.readers.tests.comments import prose
 from ruleward.readers.tests.groups import Group, declared_by, rows_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ruleward.model.outcomes import table, words
+from ruleward.model.words import table, words
 from ruleward.readers.tests import declare
 from ruleward.readers.tests.code import (
     ANY_ERROR,

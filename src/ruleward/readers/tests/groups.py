@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from ruleward.model.digest import digest
-from ruleward.model.outcomes import table
 from ruleward.model.tests import Assertion, Mention, Status
+from ruleward.model.words import table
 from ruleward.readers.tests.code import Code, Step, arguments, bare, name_of, named, positional, within
 from ruleward.readers.tests.dialect import Dialect, Row, Rows
 from ruleward.readers.tests.values import Scope, items_of, truth

@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ruleward.model.outcomes import ACCEPTING, REJECTING, table, words
+from ruleward.model.outcomes import ACCEPTING, REJECTING
 from ruleward.model.tests import Input
+from ruleward.model.words import table, words
 from ruleward.readers.tests.code import LITERALS, Code, arguments, bare, name_of
 from ruleward.readers.tests.lowering import plain
 

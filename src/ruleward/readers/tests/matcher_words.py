@@ -1,7 +1,7 @@
 """The vocabulary of assertion libraries."""
 
-from ruleward.model.outcomes import table
 from ruleward.model.tests import Relation
+from ruleward.model.words import table
 
 # Followed by the assertion's name: `assert.equal(a, b)`. Some are also called themselves.
 NAMESPACES = table(

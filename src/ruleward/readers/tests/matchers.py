@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ruleward.model.outcomes import table, words
 from ruleward.model.tests import Relation
+from ruleward.model.words import table, words
 from ruleward.readers.tests import matcher_words as known
 from ruleward.readers.tests.code import (
     FALSE,

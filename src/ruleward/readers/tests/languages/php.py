@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ruleward.model.outcomes import table
+from ruleward.model.words import table
 from ruleward.readers.common.syntax import text_of
 from ruleward.readers.tests import lowering as to
 from ruleward.readers.tests.code import NOTHING, Code, arguments, bare, name_of

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from ruleward.model.outcomes import table
+from ruleward.model.words import table
 from ruleward.readers.common.syntax import text_of
 from ruleward.readers.tests import lowering as to
 from ruleward.readers.tests.code import Code

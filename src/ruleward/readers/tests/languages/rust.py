@@ -6,7 +6,7 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from ruleward.model.limits import NESTING
-from ruleward.model.outcomes import table
+from ruleward.model.words import table
 from ruleward.readers.common.syntax import parse, text_of
 from ruleward.readers.tests import lowering as to
 from ruleward.readers.tests.code import NOTHING, UNKNOWN, Code, arguments, name_of
