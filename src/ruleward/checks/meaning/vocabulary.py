@@ -2,11 +2,8 @@
 
 from functools import lru_cache
 
+from ruleward.model.words import table
 from ruleward.readers.code.words import words_of
-
-
-def _table(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 @lru_cache(maxsize=1 << 14)
@@ -17,24 +14,24 @@ def terms(text: str) -> frozenset[str]:
     return frozenset([*words, *singular, *(word[:-2] for word in words if word.endswith(("xes", "ses")))])
 
 
-MONEY = _table(
+MONEY = table(
     "amount balance price pricing cost fee charge tax vat gst discount refund payment pay paid unpaid payout "
     "payable invoice bill billing credit debit interest salary wage payroll commission currency money cent "
     "subtotal total withdraw withdrawal deposit coupon voucher loan surcharge premium revenue penalty "
     "overdraft budget wallet ledger fare tariff rebate cashback bonus proration prorate installment "
     "deduction expense repayment fund eur usd gbp"
 )
-PERMISSION = _table(
+PERMISSION = table(
     "permission perm role admin superuser staff authorize authorized authorization authorise authority auth "
     "authenticated unauthorized forbidden privilege grant acl rbac entitlement entitled secured permit "
     "permitted anonymous login owner access"
 )
-TENANCY = _table("tenant tenancy organization organisation org workspace company")
-STATUS = _table(
+TENANCY = table("tenant tenancy organization organisation org workspace company")
+STATUS = table(
     "status state docstatus lifecycle transition approve approved approval cancel cancelled canceled pending "
     "draft shipped suspended archived settled voided"
 )
-AUDIT = _table("audit audited auditor auditable auditing compliance retention consent gdpr kyc aml")
+AUDIT = table("audit audited auditor auditable auditing compliance retention consent gdpr kyc aml")
 
 BUSINESS = (
     MONEY
@@ -42,7 +39,7 @@ BUSINESS = (
     | TENANCY
     | (STATUS - {"state"})
     | AUDIT
-    | _table(
+    | table(
         "order customer subscription plan trial quota quantity qty stock inventory shipping shipment delivery "
         "cart basket checkout age eligible eligibility tier rate percent percentage threshold expiry expired "
         "expiration overdue due grace deadline seat booking reservation employee attendance leave holiday "
@@ -50,7 +47,7 @@ BUSINESS = (
         "dose patient claim contract purchase sale day month year active deleted closed blocked"
     )
 )
-TECHNICAL = _table(
+TECHNICAL = table(
     "timeout retry backoff pool thread core cpu worker cache ttl buffer byte batch chunk port host hostname url "
     "uri href endpoint route path dir directory filename header http https socket conn connection db database "
     "redis kafka queue env debug verbose log logger logging trace tracer metric version build locale "
@@ -62,87 +59,87 @@ TECHNICAL = _table(
     "sys os node typeof browser"
 )
 # What is shown or named, and so may be reworded at will.
-WORDING = _table(
+WORDING = table(
     "message msg label title description desc text hint help placeholder detail summary subject caption example "
     "name key field fieldname fieldtype template comment note heading doc all deprecated tag display ordering dependency"
 )
 # The last word of a table of things to show.
-TEXTS = _table("message label title description text hint caption")
+TEXTS = table("message label title description text hint caption")
 # These make a list of names a rule about them: `EDITABLE_FIELDS`.
-RESTRICTING = _table(
+RESTRICTING = table(
     "allowed disallowed permitted forbidden restricted protected required mandatory editable mutable immutable "
     "readonly only whitelist blacklist allowlist denylist reserved"
 )
 # A record's standing, when it is kept as a flag.
-FLAGS = _table(
+FLAGS = table(
     "active deleted blocked banned verified paid approved archived cancelled canceled suspended voided admin "
     "superuser staff"
 )
 # What a listing offers, in Django's admin.
-LISTINGS = _table("listfilter listselectrelated datehierarchy")
+LISTINGS = table("listfilter listselectrelated datehierarchy")
 # Calls that list what is allowed.
-CHOICES = _table("enum oneof valid isin")
+CHOICES = table("enum oneof valid isin")
 # What only a programmer's mistake can raise.
-CONTRACTS = _table("argumentnullexception nullpointerexception assertionerror")
-CONTRACT_CALLS = _table("throwifnull requirenonnull checknotnull assertnever assertunreachable")
+CONTRACTS = table("argumentnullexception nullpointerexception assertionerror")
+CONTRACT_CALLS = table("throwifnull requirenonnull checknotnull assertnever assertunreachable")
 
-LOGGERS = _table(
+LOGGERS = table(
     "log logger logging console metric statsd tracer span sentry telemetry analytic slog zap stdout stderr"
 )
-PRINTERS = _table(
+PRINTERS = table(
     "print println printf pprint fprintf fprintln writeline printstacktrace breakpoint track trackevent"
 )
-LOG_LEVELS = _table("debug info warn warning trace debugf infof warnf")
+LOG_LEVELS = table("debug info warn warning trace debugf infof warnf")
 
-CHECKS = _table(
+CHECKS = table(
     "check validate ensure assert require verify authorize authorise enforce guard deny throw abort"
 )
-LOOKUPS = _table("get getattr hasattr find load fetch read try next")
-TYPE_TESTS = _table("isstring isnumber isnan isarray isobject isfunction isdefined isnil isinteger callable")
-EFFECTS = _table(
+LOOKUPS = table("get getattr hasattr find load fetch read try next")
+TYPE_TESTS = table("isstring isnumber isnan isarray isobject isfunction isdefined isnil isinteger callable")
+EFFECTS = table(
     "save create insert update delete remove charge refund debit credit pay capture reserve release send notify "
     "publish commit apply transfer withdraw deposit cancel approve reject ship close activate deactivate "
     "transition deduct post issue grant revoke record persist mark allocate settle recalculate submit"
 )
 # Verbs that move or work out money when their name holds a word for it.
-RECKONING = _table("apply calculate calc compute deduct charge refund debit credit capture recalculate")
-MATHS = _table(
+RECKONING = table("apply calculate calc compute deduct charge refund debit credit capture recalculate")
+MATHS = table(
     "round floor ceil ceiling trunc truncate abs min max sum pow quantize setscale tofixed roundbank rounddown "
     "roundup negate neg plusdays minusdays plusmonths minusmonths plusyears minusyears plushours minushours "
     "plusminutes minusminutes adddays subdays addmonths addyears addhours addminutes adddate add_days divide"
 )
 # Rules of validation, as annotations, struct tags, named arguments or links of a schema's chain.
-BOUNDS = _table(
+BOUNDS = table(
     "min max gt gte ge lt lte le range size length len maxlength minlength stringlength decimalmin decimalmax "
     "positive negative nonnegative positiveorzero ispositive minvalue maxvalue minvaluevalidator "
     "maxvaluevalidator minimum maximum maxitems minitems arraymaxsize arrayminsize oneof isin digits multipleof "
     "greaterthan lessthan greaterthanorequalto lessthanorequalto inclusivebetween maximumlength minimumlength"
 )
-CONSTRAINTS = _table(
+CONSTRAINTS = table(
     "required notblank notempty isnotempty isoptional past future pattern regularexpression matches email "
     "isemail emailaddress unique requirefeature"
 )
-FILTERS = _table(
+FILTERS = table(
     "filter exclude where andwhere orwhere wherein wherenotin wherenull wherenotnull wherenot filterby having q "
     "hasqueryfilter findby findoneby getobjector404"
 )
-UNFILTERS = _table("ignorequeryfilters unscoped withdeleted withtrashed")
-ROUTES = _table("get post put patch delete use all route handle handlefunc group")
+UNFILTERS = table("ignorequeryfilters unscoped withdeleted withtrashed")
+ROUTES = table("get post put patch delete use all route handle handlefunc group")
 # Calls that take a predicate.
-SEARCHES = _table(
+SEARCHES = table(
     "find some every any all anymatch allmatch nonematch first firstordefault singleordefault count"
 )
 # Calls whose map of columns is a filter, unless it holds a query's options.
-FINDERS = _table("exists getvalue find findone count countdocuments")
-QUERY_OPTIONS = _table("select include relations order orderby attributes take skip limit data transaction")
-FILTER_SLOTS = _table("where filter filters orfilters criteria conditions match")
+FINDERS = table("exists getvalue find findone count countdocuments")
+QUERY_OPTIONS = table("select include relations order orderby attributes take skip limit data transaction")
+FILTER_SLOTS = table("where filter filters orfilters criteria conditions match")
 # Functions that every class has, whatever its business.
-BOILERPLATE = _table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")
-TESTING = _table("test testing testutil cypress playwright mock")
-MIGRATING = _table("migration patch seed")
+BOILERPLATE = table("equals hashcode gethashcode tostring string repr str eq hash dispose clone main")
+TESTING = table("test testing testutil cypress playwright mock")
+MIGRATING = table("migration patch seed")
 # The last word of a class or file that only wires an application up or watches it.
-INFRASTRUCTURE = _table("logging logger telemetry tracing metrics startup bootstrap module loader")
-TOOLING = _table(
+INFRASTRUCTURE = table("logging logger telemetry tracing metrics startup bootstrap module loader")
+TOOLING = table(
     "script tool tooling github ci build vite webpack rollup eslint babel jest storybook story gulpfile doc "
     "example cli deploy devtool codegen"
 )
