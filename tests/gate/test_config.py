@@ -95,7 +95,7 @@ def test_a_hint_that_names_no_rule_is_pointed_out(bank):
 
 def test_an_input_that_git_ignores_is_pointed_out(bank):
     bank.commit({".gitignore": ".vibeflow/\n", ".vibeflow/artifacts/priority-hints.json": "{}"})
-    assert "git add -f" in bank.check("--staged").finding("unread-input")["mitigation"]
+    assert "with -f if git ignores it" in bank.check("--staged").finding("unread-input")["mitigation"]
 
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x]\n" + "".join(

@@ -65,7 +65,7 @@ def untracked_inputs(
     for path in paths:
         if path in untracked or (view.source(path) is None and os.path.isfile(os.path.join(root, path))):
             message = f"{path} is not tracked by git, so commits are judged without it"
-            yield _unread(path, 1, path, message, f"Run `git add -f {path}`.")
+            yield _unread(path, 1, path, message, f"Run `git add {path}`, with -f if git ignores it.")
 
 
 def _correct(view: View, scope: str, hint: Hint) -> str:
