@@ -171,3 +171,14 @@ def test_a_missing_object_is_never_a_pass(bank):
 def test_without_git_it_says_to_install_it(bank, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "Install git" in bank.check().err
+
+
+@pytest.mark.parametrize("folder", ["", "cash"])
+def test_a_git_failure_is_no_pass_in_a_part_and_is_not_remembered(repo, folder):
+    repo.commit({f"cash/{name}": text for name, text in BANK.items()} | {"cash/ruleward.yaml": ""})
+    oid = repo.commit({"cash/next-prd.md": NEW_RULE}).git("rev-parse", "HEAD:cash/next-prd.md")
+    repo.write({f".git/objects/{oid[:2]}/{oid[2:]}": None})
+    run = ruleward("check", "--staged", cwd=repo.root / folder)
+    assert run.code == 2 and oid in run.err
+    repo.git("hash-object", "-w", "cash/next-prd.md")
+    assert ruleward("check", "--staged", cwd=repo.root / folder).code == 1

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ruleward.catalog.tables import PROBLEMS, report
 from ruleward.catalog.view import Row, Table, View
-from ruleward.model.errors import CannotCheck, Problem
+from ruleward.model.errors import Breakdown, CannotCheck, Problem
 from ruleward.model.findings import Evidence, Finding, found
 from ruleward.repo.facts import Job, Refused, load
 
@@ -129,6 +129,8 @@ class Engine:
                 rows.append(row)  # one by one, to keep what came before a refusal
         except Refused as refusal:
             rows.append(report(unreadable(refusal)))
+        except Breakdown:
+            raise
         except CannotCheck as error:
             rows.append(PROBLEMS.row("", Problem(*error.args)))
         finally:

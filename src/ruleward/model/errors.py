@@ -1,4 +1,4 @@
-"""The two ways in which input can be bad."""
+"""The ways in which a run can fail."""
 
 from typing import NamedTuple
 
@@ -22,6 +22,10 @@ class CannotCheck(Exception):
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
         return f"{place + ': ' if place else ''}{self.cause}\n  fix: {self.fix}"
+
+
+class Breakdown(CannotCheck):
+    """Git or the machine failed. It says nothing of the content, so it ends the run and is never cached."""
 
 
 class Unreadable(Exception):

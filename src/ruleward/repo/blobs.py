@@ -5,7 +5,7 @@ import os
 import subprocess
 from collections.abc import Iterator, Sequence
 
-from ruleward.model.errors import CannotCheck, Unreadable
+from ruleward.model.errors import Breakdown, Unreadable
 from ruleward.model.limits import COBOL_BYTES
 from ruleward.readers.common.text import too_large
 from ruleward.repo.git import Git, failure
@@ -77,7 +77,7 @@ class Blobs:
             return None
         data = self._read_disk(self.on_disk[oid], limit)
         if isinstance(data, bytes) and self._hash(data) != oid:
-            raise CannotCheck("it changed while it was being checked", "Run it again.", self.on_disk[oid])
+            raise Breakdown("it changed while it was being checked", "Run it again.", self.on_disk[oid])
         return data
 
     def _read_disk(self, path: str, limit: int) -> bytes | Unreadable:
@@ -108,7 +108,7 @@ class Blobs:
                 found.append(data[:-1])
         return found
 
-    def _lost(self, process: "subprocess.Popen[bytes]", oid: str) -> CannotCheck:
+    def _lost(self, process: "subprocess.Popen[bytes]", oid: str) -> Breakdown:
         self._process = None
         process.kill()
         return failure(

@@ -4,7 +4,7 @@ import os
 import subprocess
 from typing import NamedTuple
 
-from ruleward.model.errors import CannotCheck
+from ruleward.model.errors import Breakdown, CannotCheck
 from ruleward.repo.roots import git_top
 
 _EMPTY_TREES = {
@@ -49,9 +49,7 @@ class Git(NamedTuple):
                 ["git", *args], cwd=self.root, env=env, stdin=pipe, stdout=pipe, stderr=pipe
             )
         except OSError as error:
-            raise CannotCheck(
-                f"cannot run git: {error.strerror}", "Install git, and put it on PATH."
-            ) from None
+            raise Breakdown(f"cannot run git: {error.strerror}", "Install git, and put it on PATH.") from None
 
     def find_commit(self, name: str) -> str | None:
         return self.ask("rev-parse", "--quiet", "--verify", "--end-of-options", f"{name}^{{commit}}")
@@ -112,7 +110,7 @@ def find_repository(folder: str) -> Git | None:
     return git
 
 
-def failure(command: str, stderr: bytes, folder: str) -> CannotCheck:
+def failure(command: str, stderr: bytes, folder: str) -> Breakdown:
     said = " ".join(stderr.decode(errors="replace").split())[:400] or "it gave no reason"
     fix = "Do as git says; `git status` and `git fsck` show what is wrong with the repository."
-    return CannotCheck(f"`git {command}` failed: {said}", fix, folder)
+    return Breakdown(f"`git {command}` failed: {said}", fix, folder)

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import BinaryIO, TypeVar
 
-from ruleward.model.errors import CannotCheck
+from ruleward.model.errors import Breakdown
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -63,7 +63,7 @@ def _map(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[
     try:
         yield from pool.map(function, items)
     except BrokenProcessPool:
-        raise CannotCheck("a worker process was killed", "Free some memory and run it again.") from None
+        raise Breakdown("a worker process was killed", "Free some memory and run it again.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
