@@ -185,3 +185,13 @@ def test_a_catalog_of_vague_rules_is_nothing_to_check(repo):
     run = repo.commit({"prd.md": "The app MUST be fast."}).check()
     assert run.code == 2 and "too vague" in run.err
     assert len(repo.run("rules", "--format", "json").json["filtered"]) == 1
+
+
+@pytest.mark.parametrize("setting", ["semantics: ../common/a.yaml", "grl: {bindings: ../common/a.yaml}"])
+def test_a_broken_input_outside_a_part_stops_that_part_and_no_other(repo, setting):
+    repo.write({f"{part}/{name}": text for part in ("cash", "cards") for name, text in BANK.items()})
+    repo.write({"cash/a.grl": "rule A { when true then Complete(); }", "common/a.yaml": "a: ["})
+    repo.commit({"cash/ruleward.yaml": setting, "cards/ruleward.yaml": ""})
+    run = ruleward("check", cwd=repo.root / "cash")
+    assert run.code == 2 and "common/a.yaml" in run.err
+    assert ruleward("check", cwd=repo.root / "cards").code == 0

@@ -132,7 +132,12 @@ class Engine:
         except Breakdown:
             raise
         except CannotCheck as error:
-            rows.append(PROBLEMS.row("", Problem(*error.args)))
+            rows.append(
+                PROBLEMS.row(
+                    "",
+                    Problem(error.cause, error.fix, error.path, error.line, self._view.layout.scope_of(key)),
+                )
+            )
         finally:
             self._view.reads = None
         reads.difference_update([(table, key) for table in over])  # a change to these makes it due anyway

@@ -10,6 +10,7 @@ class Problem(NamedTuple):
     fix: str
     path: str = ""
     line: int = 0
+    scope: str = ""  # the part that needs the file, where that may not be the part that holds it
 
 
 class CannotCheck(Exception):

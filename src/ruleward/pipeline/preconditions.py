@@ -26,8 +26,8 @@ def findings_of(view: View) -> list[Finding]:
 def raise_problems(view: View, target: Target) -> None:
     part = view.layout.scope_of(target.folder)
     for problem in (*view.layout.problems, *view.get(PROBLEMS, "")):
-        if problem.path.startswith(part) or not problem.path:
-            raise CannotCheck(*problem)
+        if problem.path.startswith(part) or problem.scope.startswith(part) or not problem.path:
+            raise CannotCheck(problem.cause, problem.fix, problem.path, problem.line)
 
 
 def require_catalog(view: View, target: Target, findings: Sequence[Finding]) -> None:
