@@ -3,30 +3,23 @@
 from collections.abc import Iterator
 
 from ruleward.catalog.links import link_tests
+from ruleward.catalog.test_files import job_for, tests_in
 from ruleward.catalog.view import Row, View, files_of
 from ruleward.model.gherkin import Feature, SyntaxProblem
 from ruleward.model.source import Source
 from ruleward.model.tests import TestFile
 from ruleward.repo.facts import Job, Reader, Refused
 
-TESTS = Reader("readers.gherkin.feature:read_feature_tests", TestFile)
 _DOCUMENT = Reader("readers.gherkin.document:read_feature", Feature)
 
 
 def jobs(view: View, path: str) -> list[Job[TestFile]]:
-    return [TESTS.on(source) for source in view.get(files_of("feature"), path)]
+    return [job_for(source) for source in view.get(files_of("feature"), path)]
 
 
 def link(view: View, path: str) -> Iterator[Row]:
     for job in jobs(view, path):
-        yield from link_tests(view, job.source, scenarios_as_tests(view, job.source))
-
-
-def scenarios_as_tests(view: View, source: Source) -> TestFile:
-    try:
-        return view.read(TESTS.on(source))
-    except Refused as refusal:
-        return TestFile((), broken_at=refusal.line or 1)
+        yield from link_tests(view, job.source, tests_in(view, job.source))
 
 
 def feature_of(view: View, source: Source) -> Feature:

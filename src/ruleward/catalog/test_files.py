@@ -18,25 +18,33 @@ _FEATURES = Reader("readers.gherkin.feature:read_feature_tests", TestFile)
 
 def tests_in(view: View, source: Source) -> TestFile:
     """The tests of a file of any kind: none if it holds none, or cannot be read."""
-    try:
-        if source.kind == "feature":
-            return view.read(_FEATURES.on(source))
-        return view.read(_job(source)) if source.kind == "test" else TestFile(())
-    except Refused:
+    if source.kind not in ("test", "feature"):
         return TestFile(())
+    try:
+        return view.read(job_for(source))
+    except Refused as refusal:
+        return TestFile((), broken_at=refusal.line or 1)
+
+
+def job_for(source: Source) -> Job[TestFile]:
+    if source.kind == "feature":
+        return _FEATURES.on(source)
+    return _READER.on(source, language_of(source.path) or "")
 
 
 def test_jobs(view: View, path: str) -> list[Job[TestFile]]:
     """None where there is nothing to cite. Before the documents are read, there is taken to be."""
     sources = view.get(files_of("test"), path)
-    return [_job(source) for source in sources if "document" in view.changed or has_ids(view, source.scope)]
+    return [
+        job_for(source) for source in sources if "document" in view.changed or has_ids(view, source.scope)
+    ]
 
 
 def link_test_file(view: View, path: str) -> Iterator[Row]:
     (source,) = view.get(files_of("test"), path)
     if has_ids(view, source.scope):
         try:
-            file = view.read(_job(source))
+            file = view.read(job_for(source))
         except Refused as refusal:
             cause = f"none of its tests counts, because {refusal.cause}"
             yield report(_unread(source, refusal.line, cause, refusal.fix))
@@ -46,10 +54,6 @@ def link_test_file(view: View, path: str) -> Iterator[Row]:
         if file.broken_at and rows:
             cause = "it does not parse here, so tests may have been missed"
             yield report(_unread(source, file.broken_at, cause, "Correct the syntax on this line."))
-
-
-def _job(source: Source) -> Job[TestFile]:
-    return _READER.on(source, language_of(source.path) or "")
 
 
 def _unread(source: Source, line: int, cause: str, fix: str) -> Finding:

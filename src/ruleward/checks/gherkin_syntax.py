@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleward.catalog.gherkin import feature_of, scenarios_as_tests
+from ruleward.catalog.gherkin import feature_of
 from ruleward.catalog.tables import report
+from ruleward.catalog.test_files import tests_in
 from ruleward.catalog.view import Row, View, files_of
 from ruleward.model.findings import Evidence, Finding, found
 from ruleward.model.gherkin import SyntaxProblem
@@ -14,7 +15,7 @@ _SHOWN = 3  # after a few errors, the parser mostly reports the echo of the firs
 
 def check(view: View, path: str) -> Iterator[Row]:
     for source in view.get(files_of("feature"), path):
-        if scenarios_as_tests(view, source).broken_at:
+        if tests_in(view, source).broken_at:
             yield report(syntax_finding(source, feature_of(view, source).problems))
 
 

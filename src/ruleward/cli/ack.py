@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 
 from ruleward import gate
+from ruleward.cli import options
 from ruleward.cli.sync import announce
 from ruleward.generate.lock import acknowledge
 from ruleward.model.errors import CannotCheck
@@ -17,9 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--why", required=True, metavar="TEXT", help="the reason, which reviewers will see")
     parser.add_argument("--base", metavar="REF", help="look among the findings of the change since REF")
     parser.add_argument("--all", action="store_true", help="accept every finding that ID fits")
-    parser.add_argument(
-        "--junit", metavar="GLOB", action="append", default=[], help="results, for a `not-run`"
-    )
+    options.add_junit_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:

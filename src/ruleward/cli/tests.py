@@ -9,14 +9,13 @@ from ruleward.catalog.resolve import named
 from ruleward.catalog.view import Change
 from ruleward.generate.suites.plan import Options, Suite, catalog_of, plan, unknown_rule
 from ruleward.generate.suites.write import account, draft
+from ruleward.model.categories import REFUSALS
 from ruleward.model.errors import CannotCheck
 from ruleward.pipeline.preconditions import findings_of, require_catalog, scopes_in
 from ruleward.pipeline.request import Target, locate
 from ruleward.repo.config_generate import Framework
 from ruleward.repo.files import write_file
 from ruleward.report.plain import printable
-
-_REFUSALS = ("unreadable", "unready-prd", "grl-syntax")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +56,7 @@ def _suites(change: Change, target: Target, options: Options) -> list[Suite]:
     require_catalog(view, target, findings)
     # The rules of a refused file are missing, not gone: their blocks must not be removed.
     for finding in findings:
-        if finding.category in _REFUSALS and view.layout.scope_of(finding.path) in scopes:
+        if finding.category in REFUSALS and view.layout.scope_of(finding.path) in scopes:
             raise CannotCheck(finding.finding, finding.mitigation, finding.path, finding.line)
     catalogs = {scope: catalog for scope in scopes if (catalog := catalog_of(view, scope))}
     for name in options.ids:

@@ -11,10 +11,11 @@ from ruleward.github.publish import MOST_ANNOTATIONS, Post, post_check_run, post
 from ruleward.model.errors import CannotCheck
 from ruleward.model.findings import Finding
 from ruleward.model.verdict import FailOn, Report
+from ruleward.model.words import clip
 from ruleward.report import markdown
 from ruleward.report.github import annotation, command, within_caps
 from ruleward.report.markup import code
-from ruleward.report.wording import by_urgency, clip, totals
+from ruleward.report.wording import by_urgency, totals
 
 Result = TypeVar("Result")
 Comment = Literal["true", "false", "quiet"]

@@ -9,8 +9,9 @@ from ruleward.github.client import ApiError, Client
 from ruleward.github.event import Event
 from ruleward.model.digest import digest
 from ruleward.model.findings import Finding
+from ruleward.model.words import clip
 from ruleward.report.plain import printable
-from ruleward.report.wording import clip, explanation, title
+from ruleward.report.wording import explanation, title
 
 # Twenty requests, well under GitHub's limit of 80 writes a minute.
 MOST_ANNOTATIONS = 1000

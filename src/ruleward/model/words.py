@@ -50,3 +50,7 @@ def stem(word: str) -> str:
     if len(word) > 3 and (word[-1] == "e" or (word[-1] == word[-2] and word[-1].isalpha())):
         word = word[:-1]
     return word[:-2] if len(word) > 5 and word.endswith("at") else word  # "validate" and "validation"
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."

@@ -1,4 +1,4 @@
-"""What must hold before there can be a verdict. Each failure is exit code 2."""
+"""What a run covers, and what must hold before it can give a verdict. Each failure is exit code 2."""
 
 from collections.abc import Sequence
 

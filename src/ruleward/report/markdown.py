@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ruleward.model.errors import CannotCheck
 from ruleward.model.findings import Finding
 from ruleward.model.verdict import Report, RuleChange
+from ruleward.model.words import clip
 from ruleward.report.markup import code, escape, prose
 from ruleward.report.plain import counted
-from ruleward.report.wording import by_urgency, clip, quotes_base, totals
+from ruleward.report.wording import by_urgency, quotes_base, totals
 
 Link = Callable[[str, int, bool], str]  # Markdown for a path, a line, and whether they are the base's
 

@@ -7,9 +7,10 @@ from ruleward import __version__
 from ruleward.model.categories import CATEGORIES
 from ruleward.model.findings import Evidence, Finding
 from ruleward.model.verdict import Report
+from ruleward.model.words import clip
 from ruleward.report.markup import unmention
 from ruleward.report.plain import counted, printable, to_json
-from ruleward.report.wording import by_urgency, clip, fingerprinted
+from ruleward.report.wording import by_urgency, fingerprinted
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"blocker": "error", "review": "warning", "warning": "warning", "info": "note"}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from ruleward.model.digest import digest
 from ruleward.model.findings import SEVERITIES, Evidence, Finding
 from ruleward.model.verdict import Report
+from ruleward.model.words import clip
 from ruleward.report.plain import counted, printable
 
 
@@ -54,7 +55,3 @@ def fingerprinted(findings: Iterable[Finding]) -> Iterator[tuple[Finding, str]]:
         name = digest(finding.fingerprint, finding.path)
         seen[name] += 1
         yield finding, f"{name}:{seen[name]}"
-
-
-def clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 3] + "..."

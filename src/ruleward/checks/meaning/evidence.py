@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ruleward.model.code import Difference, Risk, Spot
 from ruleward.model.findings import Evidence
+from ruleward.model.words import clip
 
 _LONGEST = 70  # characters of code in a headline
 
@@ -29,4 +30,4 @@ def risk_note(risks: Sequence[Risk]) -> str:
 
 
 def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 3] + "..."
+    return clip(text, _LONGEST)

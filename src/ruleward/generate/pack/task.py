@@ -12,6 +12,7 @@ from ruleward.catalog.view import Change, View, scoped, unscoped
 from ruleward.checks.meaning.changes import review
 from ruleward.checks.semantics.places import enum_at
 from ruleward.checks.semantics.touched import Touched, in_catalog, touched_rules, without_lines
+from ruleward.model.categories import REFUSALS
 from ruleward.model.code import MeaningChange, Unread
 from ruleward.model.errors import CannotCheck
 from ruleward.model.rules import Rule
@@ -106,7 +107,7 @@ def _require_readable(change: Change, unread: tuple[Unread, ...]) -> None:
     for problem in (problem for problem in unread if not problem.partly):
         raise CannotCheck(problem.cause, problem.fix, problem.path, problem.line)
     changed = {new.path for _, new in change.files() if new}
-    for category in ("unreadable", "unready-prd", "grl-syntax"):
+    for category in REFUSALS:
         for finding in (
             finding for finding in change.head.get(FINDINGS, category) if finding.path in changed
         ):

@@ -5,6 +5,7 @@ from decimal import Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ruleward.model.digest import digest
+from ruleward.model.words import clip
 from ruleward.readers.code.words import folded
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class Tree:
         source = self.at.text or ""
         text = source if isinstance(source, str) else source[: 20 * _LONGEST_QUOTE].decode(errors="replace")
         text = " ".join(text.split()).rstrip(";,")
-        return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+        return clip(text, _LONGEST_QUOTE)
 
     @property
     def last(self) -> str:

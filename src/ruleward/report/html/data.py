@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from ruleward.model.findings import Finding
+from ruleward.model.words import clip
 from ruleward.report.citing import Citing
 from ruleward.report.dossier import STANDINGS, Dossier, Profile
 from ruleward.report.plain import printable
-from ruleward.report.wording import clip
 
 T = TypeVar("T", bound=Hashable)
 
