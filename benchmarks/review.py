@@ -63,8 +63,8 @@ def commits(args: argparse.Namespace) -> int:
         rows = [row for row in csv.DictReader(file) if args.set in (None, row["set"])]
     for row in rows:
         flagged = is_flagged(args.clones / row["repository"], row["commit"])
-        counts[row["set"], row["decision"], flagged] += 1
-        if flagged != (row["decision"] == "yes"):
+        counts[row["set"], "yes" if row["label"] == "decision" else "no", flagged] += 1
+        if flagged != (row["label"] == "decision"):
             print("flagged" if flagged else "missed", row["repository"], row["commit"], file=sys.stderr)
     print("| Set | Decisions found | Others flagged |\n|---|---|---|")
     for name in dict.fromkeys(row["set"] for row in rows):
