@@ -57,6 +57,18 @@ def sides(where, code, old, new):
         ("order", "a.py", "class A:\n    def run(self):\n        self.set_fee()\n        self.validate_total()\n", "set_fee()\n        self.validate_total", "validate_total()\n        self.set_fee"),
         ("filter", "java", 'return db.run("select l from Loan l where l.open = 1 and l.branch.id = :b");', " and l.branch.id = :b", ""),
         ("operator", "ts", "if (items.indexOf(order.id) >= 0) ship(order);", ">= 0", "< 0"),
+        ("guard", "java", 'if ("early".equalsIgnoreCase(order.plan)) ship(order);', "early", "late"),
+        ("filter", "go", "q := `(o.status IS NULL OR o.code IN ('A', 'B'))`\nreturn db.Run(q)", "'B'", "'B', 'C'"),
+        ("filter", "java", 'sql.append("fee + (select sum(c.amount) from charge c where c.kind = 1) as fees,");', "= 1", "= 2"),
+        ("filter", "a.sql", "CREATE FUNCTION f() AS $$ BEGIN q := 'SELECT id FROM loans WHERE status = ''late'''; END $$;", "late", "lost"),
+        ("filter", "a.sql", "SELECT 1 FROM payments a JOIN payments b ON a.user = b.user WHERE a.amount > 5;", "a.amount", "b.amount"),
+        ("formula", "a.sql", "SELECT COUNT(DISTINCT order_id) AS orders FROM payments;", "DISTINCT ", ""),
+        ("constant", "A.java", 'class A { static final List<String> PLANS = newArrayList("A", "B"); }', '"B"', '"B", "C"'),
+        ("guard", "a.go", 'package a\ntype Claim struct {\n\tPayment ID `valid:"requiredUUID"`\n}\n', "requiredUUID", "-"),
+        ("guard", "a.ts", "const planSchema = z.object({ tier: z.string().optional() });", "optional()", "optional().default(FREE)"),
+        ("reason-code", "go", "if err := pay(order); err != nil {\nc.JSON(http.StatusForbidden, nil)\n}\nreturn nil", "Forbidden", "NotFound"),
+        ("guard", "go", 'if order.Total > 5 {\nlog.Fatal("too large")\n}\nreturn ship(order)', "log.Fatal", "log.Print"),
+        ("status", "A.java", "enum Status { NEW, PAID }", "PAID", "UNPAID"),
     ],
 )  # fmt: skip
 def test_a_decision_changes(kind, where, code, old, new):
@@ -102,6 +114,12 @@ def test_a_decision_changes(kind, where, code, old, new):
         ("a.ts", "const ROLE_LABELS = { admin: { short: 'Boss' } };", "Boss", "Chief"),
         ("a.ts", "const s = z.object({ a: z.string() });", " }", ", b: z.string().optional() }"),
         ("a.py", "class A(ModelAdmin):\n    list_filter = ['a']\n", "'a'", "'a', 'status'"),
+        ("py", "order.remark = 'Paid against loan ' + order.loan", "'Paid against loan '", "_('Repaid against loan:') + ' '"),
+        ("py", "refuse('No more than {}'.format(order.total))", "'No more than {}'", "_('At most {0}')"),
+        ("java", "return order.plan != null && order.plan.equals(GOLD);", "order.plan != null && order.plan.equals(", "Objects.equals(order.plan, "),
+        ("ts", "order.taxes && order.taxes.forEach(charge);", "order.taxes && order.taxes", "order.taxes?"),
+        ("A.java", "enum Status { NEW, CANCELED }", "CANCELED", "CANCELLED"),
+        ("a.sql", "SELECT 1 FROM payments a JOIN payments b ON b.user = 1 WHERE a.amount > 5;", "b ON b", "other ON other"),
     ],
 )  # fmt: skip
 def test_another_spelling_is_no_difference(where, code, old, new):
@@ -144,3 +162,14 @@ def test_a_check_that_moves_to_another_layer_word_for_word_is_only_a_move():
     before = {"views.py": edit.format(check), "forms.py": clean.format("")}
     after = {"views.py": edit.format(""), "forms.py": clean.format(check)}
     assert [(found.kind, found.standing) for found in differences(before, after)] == [("layer", "logic")]
+
+
+def test_the_same_edit_in_two_functions_of_one_name_is_no_move():
+    program = "def check(start, end):\n    if end {} start:\n        raise No()\n"
+    before, after = ({path: program.format(sign) for path in ("a.py", "b.py")} for sign in ("<=", "<"))
+    assert [found.new.path for found in decisions(before, after)] == ["a.py", "b.py"]
+
+
+def test_a_pattern_is_quoted_with_its_subject():
+    (found,) = decisions(*sides("cs", "Ship(order);", "Ship", "if (order.Refund is not null) return 0; Ship"))
+    assert found.after == "order.Refund is not null"

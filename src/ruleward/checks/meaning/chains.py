@@ -14,6 +14,7 @@ from ruleward.readers.code.words import folded, words_of
 
 _SCHEMAS = frozenset({"z", "zod", "yup", "joi", "rulefor"})
 _LINKS = words.CONSTRAINTS | {"optional", "nullish", "int", "integer", "nonempty", "notnull", "url", "uuid"}
+_LINKS |= {"default"}
 _SETTINGS = frozenset({"unique", "required", "blank", "readonly", "allowblank", "default"})
 _PICKS = frozenset({"first", "last"})
 

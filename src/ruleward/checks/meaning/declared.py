@@ -11,6 +11,7 @@ from ruleward.model.code import Kind
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded
 
+_RULES = words.BOUNDS | words.CONSTRAINTS
 _SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
     "filter": ("filter", "filter"),
     "join": ("value", "filter"),
@@ -37,7 +38,7 @@ def of_head(tree: Tree, on_field: bool = False) -> Iterator[Fact]:
         yield Fact("mark", "guard", "", Tree("name", name), tree, Weight.SURE)
     elif about & words.PERMISSION or name in ("useguards", "userpassestest") or _depends_on_permission(call):
         yield Fact("mark", "permission", "", call, tree, Weight.SURE)
-    elif name in words.BOUNDS or name in words.CONSTRAINTS or about & (words.AUDIT | words.TENANCY):
+    elif name in _RULES or (on_field and "required" in about) or about & (words.AUDIT | words.TENANCY):
         bare = call.with_kids(
             [kid for kid in call.kids if not (kid.op == "kw" and terms(kid.value) & words.WORDING)]
         )

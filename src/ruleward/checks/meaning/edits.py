@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from ruleward.checks.meaning.alike import adds_up, alike, closeness
+from ruleward.checks.meaning.alike import adds_up, alike, closeness, leaves
 from ruleward.checks.meaning.facts import Fact
 from ruleward.checks.meaning.values import last_of
 
@@ -31,7 +31,10 @@ def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[t
         sorts_fit = was.sort == now.sort or {was.sort, now.sort} == {"test", "filter"}
         if was.sort == now.sort == "formula" and (adds_up(was.tree, now.tree) or adds_up(now.tree, was.tree)):
             return True
-        return sorts_fit and _slots_fit(was, now, slots) and alike(was.tree, now.tree, moved)
+        if not (sorts_fit and _slots_fit(was, now, slots) and alike(was.tree, now.tree, moved)):
+            return False
+        # Variables that keep their names are not to trade places: `a < b` has not moved to `b < a`.
+        return not moved or leaves(was.tree) != leaves(now.tree) or alike(was.tree, now.tree)
 
     pairs = _take(before, after, lambda fact: (fact.sort, fact.slot, fact.tree.form, fact.source.quote))
     pairs += _take(before, after, lambda fact: (fact.sort, fact.slot, fact.tree.form))

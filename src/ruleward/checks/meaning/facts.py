@@ -22,6 +22,7 @@ _ACTS = words.EFFECTS | words.CHECKS
 
 
 class Weight(IntEnum):
+    HINT = -1  # counts only where its score says so
     CLAIMED = 0  # counts only in code that a rule claims
     CHANGED = 1  # counts where it takes the place of another like it
     SURE = 2  # counts where it is added or removed too
@@ -59,7 +60,10 @@ def is_presence(tree: Tree) -> bool:
 def protects(tree: Tree, whole: Tree) -> bool:
     """Whether a test only makes sure that the rest of its condition can be read: `a.b && a.b.c > 5`."""
     subject = tree.kids[0] if tree.op == "bin" else tree
-    reads = (part.kids[0] for part in whole.walk() if part.op == "attr")
+    reads = [part.kids[0] for part in whole.walk() if part.op == "attr"]
+    # What equals something else is there.
+    equal = (kid for kid in whole.kids if (kid.op, kid.value) == ("bin", "==") and not is_presence(kid))
+    reads += (side for kid in equal for side in kid.kids)
     return is_presence(tree) and whole.value == "and" and any(owner.form == subject.form for owner in reads)
 
 

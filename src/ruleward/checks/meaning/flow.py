@@ -136,9 +136,12 @@ class Flow:
 
     def _throw(self, tree: Tree) -> None:
         value = tree.kids[0] if tree.kids else NULL
+        refusal = facts.refusal(value, tree)
         if not self._handling:
-            self._note(facts.refusal(value, tree))
-        self._step("throw", facts.refusal(value, tree).tree, tree)
+            self._note(refusal)
+        elif refusal.tree.kids[1:]:  # one error is turned into another, which has a code
+            self._note(refusal._replace(weight=Weight.HINT))
+        self._step("throw", refusal.tree, tree)
         self._path = NEVER
 
     def _assign(self, tree: Tree) -> None:
@@ -250,7 +253,8 @@ class Flow:
         elif tree.op == "sql":
             self._note(*declared.of_sql(tree))
         elif tree.op == "bin" and tree.value == "and":  # `ready && run()`
-            self._if(Tree("if", "", [tree.with_kids(tree.kids[:-1]), tree.kids[-1], NOTHING]))
+            tests = [kid for kid in tree.kids[:-1] if not facts.protects(kid, tree)] or [TRUE]
+            self._if(Tree("if", "", [tree.with_kids(tests), tree.kids[-1], NOTHING]))
         elif tree.op in ("bin", "map", "kw"):
             self._value(tree, "", tree)
         else:

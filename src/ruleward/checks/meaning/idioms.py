@@ -30,6 +30,7 @@ _NUMBERS = frozenset(
     "decimal bigdecimal valueof newfromint newfromfloat requirefromstring float float64".split()
 )
 _COLLECTIONS = frozenset("of aslist set frozenset tuple list freeze hashset arraylist".split())
+_GUAVA = frozenset({"newarraylist", "newhashset"})
 _SIZES = frozenset({"length", "size", "count"})
 _EMPTY = frozenset({"isempty", "isnullorempty", "isblank", "isnullorwhitespace"})
 _PRESENT = frozenset({"isnotempty", "isnotblank", "hastext", "any", "bool", "boolean"})
@@ -206,6 +207,8 @@ def _function(tree: Tree, name: str, given: list[Tree]) -> Tree | None:
     if name in _COLLECTIONS and given and (name in ("of", "aslist") or given[0].op in ("list", "map")):
         whole = len(given) == 1 and given[0].op in ("list", "map")
         return given[0].placed(tree.at) if whole else _collection(tree, given)
+    if name in _GUAVA and given and all(map(is_fixed, given)):
+        return Tree("list", "", given, tree.at)
     if len(given) != 1:
         return None
     if name in _NUMBERS:

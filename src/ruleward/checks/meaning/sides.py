@@ -200,6 +200,7 @@ def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
     if was.unit.enum or now.unit.enum:  # a member is known by its value, or by standing where the other did
         values = value_of(was.unit), value_of(now.unit)
         kept = values[0].form == values[1].form and (values[0].op == "str" or hint)
+        kept = kept or (values[0].op != "num" and _is_respelt(*names))
         return float(
             bool(was.unit.enum and now.unit.enum and kept and (was.unit.enum == now.unit.enum or hint))
         )
@@ -209,6 +210,15 @@ def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
     likeness = 2 * shared / max(1, was.features.total() + now.features.total())
     # A small function is like too many others to be told by its shape.
     return hint / 2 + (likeness if shared > 8 or likeness == 1 else likeness / 2)
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    """`CANCELED` for `CANCELLED`, but not `UNPAID` for `PAID` or `TIER_3` for `TIER_2`."""
+    from rapidfuzz.distance import Indel
+
+    old, new = folded(old), folded(new)
+    digits = [[letter for letter in name if letter.isdigit()] for name in (old, new)]
+    return old[:4] == new[:4] and digits[0] == digits[1] and Indel.normalized_similarity(old, new) > 0.9
 
 
 def _swaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:

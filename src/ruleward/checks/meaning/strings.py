@@ -12,6 +12,13 @@ _STATEMENTS |= {"create": "table", "alter": "table", "merge": "into", "case": "w
 _CLAUSES = frozenset({"where", "and", "or", "having", "from", "join", "left", "inner", "on", "when", "set"})
 _COMPARES = r"[\w)}] ?(?:[<>!]?=|[<>]) ?\S|\bis (?:not )?null\b|\w (?:not )?in ?[({]|\w like ['?:{]"
 
+# What no message says, wherever in a query the string starts.
+_FRAGMENT = (
+    r"\w IS (?:NOT )?NULL\b|\w (?:NOT )?IN ?\(['?:{\d]|\w\.\w++ ?[<>!]?= ?\S++\s++(?:AND|OR)\s"
+    r"|(?i:\(\s*+select\s[^;]{1,400}?\sfrom\s|\b(?:sum|coalesce|ifnull)\([^;]{1,400}?\)\s++as\s)"
+)
+_SCANNED = 4000  # characters
+
 
 def is_text(tree: Tree) -> bool:
     return tree.op in ("str", "text")
@@ -28,7 +35,7 @@ def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> T
     if _is_query(words, text) or (is_predicate and _compares(text)):
         from ruleward.readers.code import sql
 
-        opened = text if words[0].lower() in (*_STATEMENTS, *_CLAUSES) else f"where {text}"
+        opened = text if words[0].lower() in (*_STATEMENTS, *_CLAUSES) else f"{_opening(text)} {text}"
         opened = f"where {opened}" if words[0].lower() in ("and", "or") else opened
         query = sql.lower(sql.Statement("", (tree.line, tree.line), opened))
         return Tree("text", "settled", [*map(_canonical, query.kids), *holes], tree.at)
@@ -68,7 +75,12 @@ def _is_query(words: Sequence[str], text: str) -> bool:
         return "select" in text.lower() or _compares(text)
     if first in _STATEMENTS and any(word.lower() == _STATEMENTS[first] for word in words):
         return words[0].isupper() or _compares(text) or not words[0].istitle()
-    return first in _CLAUSES and _compares(text)
+    return (first in _CLAUSES and _compares(text)) or re.search(_FRAGMENT, text[:_SCANNED]) is not None
+
+
+def _opening(text: str) -> str:
+    """The keyword that a fragment is taken to follow: a column has a name, and a predicate has none."""
+    return "select" if re.search(r"(?i)\)\s++as\s", text[:_SCANNED]) else "where"
 
 
 def _compares(text: str) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import cache
 
 from ruleward.checks.meaning.idioms import negated, result_of, simplified
+from ruleward.model.words import table
 from ruleward.readers.code.tree import FALSE, NULL, TRUE, Tree, call
 from ruleward.readers.code.words import folded, words_of
 
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
 _HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
+_TRANSLATORS = table("_ __ t gettext ugettext gettextlazy ugettextlazy translate")
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
 
@@ -44,6 +46,8 @@ def _statuses() -> dict[str, str]:
 def _call(tree: Tree) -> Tree | None:
     callee, *given = tree.kids
     name, owner = folded(callee.last), callee.kids[0] if callee.op == "attr" else NULL
+    if _is_message(callee, given):
+        return Tree("text", "settled")
     if name in ("isnil", "isundefined") and len(given) == 1:
         return _bin("==", given[0], NULL)
     if name == "is" and owner.last == "errors" and len(given) == 2:
@@ -65,6 +69,14 @@ def _call(tree: Tree) -> Tree | None:
         return Tree("cond", "", [_bin("==", owner, NULL), Tree("throw", "", [error], error.at), owner])
     in_utc = name == "now" and any(folded(kid.last) == "utc" for part in given for kid in part.walk())
     return call("utcnow") if in_utc or (name == "utcnow" and not given) else None
+
+
+def _is_message(callee: Tree, given: list[Tree]) -> bool:
+    """A message is one still when it is translated or filled in."""
+    is_text = [tree.op == "text" and not tree.kids for tree in (*callee.kids[:1], *given[:1])]
+    if folded(callee.last) in _TRANSLATORS:
+        return bool(given) and is_text[-1]
+    return folded(callee.last) in ("format", "sprintf", "formatted") and any(is_text)
 
 
 def _attribute(tree: Tree) -> Tree | None:

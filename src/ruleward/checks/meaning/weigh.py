@@ -56,6 +56,8 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
     sides = [fact for fact in edit if fact]
     replaced = len(sides) == 2 and sides[0].tree is not sides[1].tree
     weight: Weight | None = max(fact.weight for fact in sides)
+    if weight == Weight.HINT:
+        return None
     about = terms(" ".join(f"{fact.slot} {_gist(fact)}" for fact in sides))
     if sides[0].sort == "value" and sides[-1].sort == "value":
         weight = _value_weight(sides, replaced, piece)

@@ -266,7 +266,7 @@ _HANDLERS: dict[str, common.Handler] = {
     **dict.fromkeys(("and_pattern", "or_pattern"), common.binary),
     "negated_pattern": common.holding("not"),
     "discard": common.fixed("bool", "true"),
-    "is_pattern_expression": lambda low, node: low.against(common.inner(low, node), parts(node)[-1]),
+    "is_pattern_expression": _conditional_access,
     "is_expression": lambda low, node: Tree("bin", "instanceof", low.kids(node), node),
     "boolean_literal": common.leaf("bool"),
     "interpolated_string_expression": _interpolated,

@@ -155,6 +155,8 @@ def _call(low: Lowering, node: Node) -> Tree:
     tree = Tree(
         "call", "", [low.field(node, "function"), *low.kids(node.child_by_field_name("arguments"))], node
     )
+    if tree.last.startswith("Fatal"):  # `log.Fatal` ends the program
+        return Tree("throw", "", [call("Errorf")], node)
     return Tree("throw", "", tree.kids[1:], node) if tree.kids[0].value == "panic" else tree
 
 
@@ -175,7 +177,13 @@ def _keyed(low: Lowering, node: Node) -> Tree:
 
 
 def _if(low: Lowering, node: Node) -> Tree:
-    return Tree("block", "", [low.field(node, "initializer"), common.branching("if")(low, node)], node)
+    """The branch for an error is a handler, as `catch` is elsewhere."""
+    tree = common.branching("if")(low, node)
+    test, yes, no = tree.kids
+    if test in (TRUE, FALSE) and "nil" in name_of(node, "condition"):
+        usual, failed = (yes, no) if test is TRUE else (no, yes)
+        tree = Tree("try", "", [usual, Tree("block", "", [failed]), NOTHING], node)
+    return Tree("block", "", [low.field(node, "initializer"), tree], node)
 
 
 def _switch(low: Lowering, node: Node) -> Tree:

@@ -25,6 +25,7 @@ _TOKEN = r"""(?xs)
   | (?P<word>\w++)
   | (?P<sign><>|<=|>=|!=|::|\|\||->>?|\S)
 """
+_DYNAMIC = r"\s*+(?:SELECT|UPDATE|DELETE|WITH|WHERE|AND|OR|HAVING)\s"
 _PREDICATES = frozenset(
     {"where", "having", "qualify", "on", "when", "if", "elsif", "elseif", "check", "using"}
 )
@@ -48,6 +49,7 @@ _AGGREGATES = frozenset(
 _TABLE_FOLLOWS = frozenset({"from", "join", "update"})
 _LEAVES: dict[str, Op] = {"number": "num", "string": "str"}
 _LONGEST_CLAUSE = 2000  # tokens
+_MOST_TABLES = 500
 
 
 class Token(NamedTuple):
@@ -115,6 +117,15 @@ class _Query:
                 yield from self._values(word, at)
             elif word in ("join", "unique", "enum", "value") or (word, after) == ("order", "by"):
                 yield from self._shape(words, at)
+            elif self.tokens[at].kind == "string":
+                yield from self._dynamic(self.tokens[at])
+
+    def _dynamic(self, string: Token) -> Iterator[Tree]:
+        """A procedure may put a query together from strings."""
+        text = string.text[1:-1].replace("''", "'")
+        if re.match(_DYNAMIC, text):
+            line = self._span([string]).line
+            yield from _Query(Statement("", (line, line), text)).decisions()
 
     def _predicates(self, word: str, clause: list[Token]) -> Iterator[Tree]:
         kind = "permission" if word == "using" else "guard" if word in ("when", "if", "check") else "filter"
@@ -153,7 +164,8 @@ class _Query:
             for token in item[1:-1]
             if token.text != "*" or len(item) > 4 or "(" not in item[1].text
         }
-        if item and (signs & {"+", "-", "*", "/", "%"} or item[0].text in _AGGREGATES):
+        counts_once = [token.text for token in item[:3]] == ["count", "(", "distinct"]
+        if item and (signs & {"+", "-", "*", "/", "%"} or item[0].text in _AGGREGATES or counts_once):
             yield self._decision("formula", label, item).placed(source)
         elif word != "select" and item and len(item) < 3 and item[-1].kind in ("number", "string"):
             yield self._decision("constant", label or word, item).placed(source)
@@ -306,10 +318,12 @@ def _ends_clause(token: Token, after: str, ends: frozenset[str], before: str) ->
 
 def _aliases(tokens: Sequence[Token]) -> dict[str, str]:
     words, tables = [token.text for token in tokens] + [""] * 5, {}
-    for at in (at for at, word in enumerate(words) if word in _TABLE_FOLLOWS):
-        at += 3 if words[at + 2] == "." else 1
+    for start in [at for at, word in enumerate(words) if word in _TABLE_FOLLOWS][:_MOST_TABLES]:
+        at = start + (3 if words[start + 2] == "." else 1)
         alias = words[at + 2] if words[at + 1] == "as" else words[at + 1]
-        tables[alias] = words[at]
+        uses = sum(table.partition("#")[0] == words[at] for name, table in tables.items() if name != alias)
+        is_again = uses and words[start] == "join"  # a table that is joined to itself is two tables
+        tables[alias] = f"{words[at]}#{uses}" if is_again else words[at]
     return tables
 
 
