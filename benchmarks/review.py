@@ -5,7 +5,6 @@ speed            CPU time on a ten-file diff, against a warm check with one docu
 """
 
 import argparse
-import csv
 import json
 import os
 import statistics
@@ -13,14 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import commits
 import twins
 
-from ruleward.model.code import code_language
-
-LABELS = Path(__file__).with_name("review-commits.csv")
 RULEWARD = [sys.executable, "-m", "ruleward"]
 FUNCTIONS = 40  # in each file, which makes about 400 lines
 BRACES = """\
@@ -57,39 +55,29 @@ LANGUAGES = {
 }
 
 
-def commits(args: argparse.Namespace) -> int:
-    counts: Counter[tuple[str, str, bool]] = Counter()
-    with LABELS.open(newline="") as file:
-        rows = [row for row in csv.DictReader(file) if args.set in (None, row["set"])]
-    for row in rows:
-        flagged = is_flagged(args.clones / row["repository"], row["commit"])
-        counts[row["set"], "yes" if row["label"] == "decision" else "no", flagged] += 1
-        if flagged != (row["label"] == "decision"):
-            print("flagged" if flagged else "missed", row["repository"], row["commit"], file=sys.stderr)
-    print("| Set | Decisions found | Others flagged |\n|---|---|---|")
-    for name in dict.fromkeys(row["set"] for row in rows):
-        shares = [(counts[name, label, True], counts[name, label, False]) for label in ("yes", "no")]
-        print(f"| {name} |", *(f"{yes} of {yes + no} ({yes / (yes + no):.0%}) |" for yes, no in shares))
+def accuracy(args: argparse.Namespace) -> int:
+    labelled = commits.labelled(args.set)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(zip(labelled, pool.map(partial(is_flagged, args.clones), labelled), strict=True))
+    for commit, flagged in results:
+        if flagged != (commit.label == "decision"):
+            print("flagged" if flagged else "missed", commit.repository, commit.commit, file=sys.stderr)
+    print(commits.HEAD, commits.rates(args.set.capitalize(), results), sep="\n")
     return 0
 
 
-def is_flagged(clone: Path, commit: str) -> bool:
+def is_flagged(clones: Path, commit: commits.Commit) -> bool:
     """Reviews the commit's files in a repository of their own, which saves reading all of the real one."""
-
-    def git(*arguments: str) -> bytes:
-        return subprocess.run(["git", *arguments], cwd=clone, stdout=subprocess.PIPE, check=True).stdout
-
-    fields = git("diff-tree", "-r", "-z", "--no-commit-id", commit).decode().split("\0")
+    before, after = commits.sides(clones, commit)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         twins.git(root, "init", "-q")
-        for side in (0, 1):
-            for header, name in zip(fields[:-1:2], fields[1::2], strict=True):
-                mode, oid = header.lstrip(":").split()[side : side + 3 : 2]
-                (root / name).parent.mkdir(parents=True, exist_ok=True)
+        for files in (before, after):
+            for name in before:
                 (root / name).unlink(missing_ok=True)
-                if mode.startswith("100") and code_language(name):
-                    (root / name).write_bytes(git("cat-file", "blob", oid))
+            for name, data in files.items():
+                (root / name).parent.mkdir(parents=True, exist_ok=True)
+                (root / name).write_bytes(data)
             twins.git(root, "-c", "core.safecrlf=false", "add", "-A")
             twins.git(root, "commit", "-qm", "Side", "--allow-empty")
         command = [*RULEWARD, "review", "--format", "json", "--base", "HEAD^"]
@@ -148,8 +136,8 @@ def main() -> int:
     commands = parser.add_subparsers(required=True)
     labelled = commands.add_parser("commits")
     labelled.add_argument("clones", type=Path)
-    labelled.add_argument("--set", choices=("tuning", "held-out"))
-    labelled.set_defaults(run=commits)
+    labelled.add_argument("--set", choices=("tuning", "held-out"), default="held-out")
+    labelled.set_defaults(run=accuracy)
     timing = commands.add_parser("speed")
     timing.add_argument("--runs", type=int, default=9)
     timing.set_defaults(run=speed)

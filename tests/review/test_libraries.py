@@ -120,6 +120,14 @@ def test_a_decision_changes(kind, where, code, old, new):
         ("ts", "order.taxes && order.taxes.forEach(charge);", "order.taxes && order.taxes", "order.taxes?"),
         ("A.java", "enum Status { NEW, CANCELED }", "CANCELED", "CANCELLED"),
         ("a.sql", "SELECT 1 FROM payments a JOIN payments b ON b.user = 1 WHERE a.amount > 5;", "b ON b", "other ON other"),
+        ("a.py", "STATUS_CHOICES = [(PAID, 'Paid'), ('due', _('Due'))]\n", "'Paid'", "'Settled'"),
+        ("py", "return q.where(Order.paid.is_(True))", ".is_(True)", ""),
+        ("java", "if (user.vip.booleanValue()) ship(order);", ".booleanValue()", ""),
+        ("java", "if (items.keySet().contains(order)) ship(order);", "keySet().contains", "containsKey"),
+        ("cs", "if (order.Due < DateTime.UtcNow) Ship(order);", "UtcNow", "Now.ToUniversalTime()"),
+        ("go", "return ship(order)", "return", 'sublogger.Error().Msg("order is not paid")\nreturn'),
+        ("A.java", "class A { @Access(AccessType.FIELD) int fee; }", "@Access(AccessType.FIELD)", '@AdminPresentation(name = "Fee")'),
+        ("a.jsx", "Order.propTypes = { status: oneOf([Status.PAID]) };", "PAID", "PAID, Status.LOST"),
     ],
 )  # fmt: skip
 def test_another_spelling_is_no_difference(where, code, old, new):

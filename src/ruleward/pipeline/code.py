@@ -1,19 +1,18 @@
 """Application code: rules claim it, and a change to its logic is drift or a hidden rule."""
 
 from ruleward.catalog.engine import Phase, Stage
-from ruleward.model.settings import Settings
 from ruleward.pipeline.plan import ChangeCheck, Kind
 
 _BUILT = (".min.js", ".bundle.js", ".d.ts", ".pb.go", "_pb2.py", ".designer.cs", ".g.cs", "modelsnapshot.cs")
 
 
-def _is_code(path: str, settings: Settings) -> bool:
+def is_handwritten(path: str) -> bool:
     from ruleward.model.code import code_language
 
     return code_language(path) is not None and not path.lower().endswith(_BUILT)
 
 
-KINDS = (Kind("code", _is_code),)
+KINDS = (Kind("code", lambda path, _: is_handwritten(path)),)
 STAGES = (
     Stage("catalog.code:index", over=("code",), phase=Phase.INDEX),
     Stage(

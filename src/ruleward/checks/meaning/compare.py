@@ -1,15 +1,17 @@
 """Compares the two sides of a change.
 
 `sides` pairs the units. For each pair, `rewrite` undoes refactorings, `flow` collects facts, `edits` finds
-those that differ and `weigh` says which matter; where none does, `paths` compares conditions and order.
+those that differ and `weigh` says which seem to matter; where none does, `paths` compares conditions and
+order. `score` then tells the business from the machinery, by the `signs` of each difference.
 """
 
 from collections.abc import Mapping, Sequence
 
 from ruleward.checks.meaning.match import Match
 from ruleward.checks.meaning.moves import cancel_moves, layer_change
+from ruleward.checks.meaning.score import Candidate, settle
 from ruleward.checks.meaning.sides import File, Pair, Piece, Side, pair_up
-from ruleward.model.code import Comparison, Unread, code_language
+from ruleward.model.code import Comparison, Difference, Unread, code_language
 from ruleward.model.errors import Unreadable
 from ruleward.readers.code.module import read_module
 from ruleward.readers.code.scan import is_generated
@@ -23,13 +25,21 @@ def read_change(_: bytes, includes: Mapping[str, bytes]) -> Comparison:
 
 def compare(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Comparison:
     """The differences in logic between two versions of some files, which are given by path."""
+    units, moves, unread = candidates(before, after)
+    found = [difference for unit in units for difference in settle(unit)]
+    return Comparison(tuple(dict.fromkeys([*moves, *found])), unread)
+
+
+def candidates(
+    before: Mapping[str, bytes], after: Mapping[str, bytes]
+) -> tuple[list[list[Candidate]], list[Difference], tuple[Unread, ...]]:
+    """What is still to be scored, unit by unit; the moves between layers; and what could not be read."""
     old, new, unread = _sides(before, after)
     pairs, moved = pair_up(old, new)
     matches = _matches(pairs, old, new)
-    found = cancel_moves(matches)
-    found += (difference for match in matches for difference in match.differences())
-    found += (move for was, now in [*moved, *pairs] if was and now for move in layer_change(was, now))
-    return Comparison(tuple(dict.fromkeys(found)), unread)
+    moves = cancel_moves(matches)
+    moves += (move for was, now in [*moved, *pairs] if was and now for move in layer_change(was, now))
+    return [match.candidates() for match in matches], moves, unread
 
 
 def _sides(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> tuple[Side, Side, tuple[Unread, ...]]:
@@ -77,6 +87,7 @@ def _match(pair: Pair, old: Side, new: Side) -> Match:
         was, now = set(pair.was.names), set(pair.now.names)
         borrowed = [name for name in was - now if old.function(pair.was, name, borrowed=True)]
         borrowed += [name for name in now - was if new.function(pair.now, name, borrowed=True)]
-        if borrowed and not (other := Match(pair, old, new, frozenset(borrowed))).differences():
+        other = Match(pair, old, new, frozenset(borrowed)) if borrowed else None
+        if other and all(candidate.is_hint for candidate in other.candidates()):
             return other
     return match

@@ -36,7 +36,7 @@ def of_head(tree: Tree, on_field: bool = False) -> Iterator[Fact]:
     name, about = folded(call.last), terms(call.last)
     if on_field and name == "notnull":  # on a parameter or a method it is a type
         yield Fact("mark", "guard", "", Tree("name", name), tree, Weight.SURE)
-    elif about & words.PERMISSION or name in ("useguards", "userpassestest") or _depends_on_permission(call):
+    elif _names_permission(call) or _depends_on_permission(call):
         yield Fact("mark", "permission", "", call, tree, Weight.SURE)
     elif name in _RULES or (on_field and "required" in about) or about & (words.AUDIT | words.TENANCY):
         bare = call.with_kids(
@@ -69,6 +69,14 @@ def _default(value: Tree, parameter: Tree) -> Iterator[Fact]:
         yield from _settings(value, parameter)
     else:
         yield Fact("value", "default", f"{parameter.value}=", value, parameter, Weight.CHANGED)
+
+
+def _names_permission(call: Tree) -> bool:
+    """Not so `@AdminPresentation`, nor JPA's `@Access(AccessType.FIELD)`."""
+    about = terms(call.last)
+    if about & {"presentation", "display"} or any(part.value == "AccessType" for part in call.walk()):
+        return False
+    return bool(about & words.PERMISSION) or folded(call.last) in ("useguards", "userpassestest")
 
 
 def _depends_on_permission(call: Tree) -> bool:

@@ -22,6 +22,14 @@ class Edit(NamedTuple):
         assert fact
         return fact
 
+    @property
+    def is_replacement(self) -> bool:
+        return bool(self.before and self.after and self.before.tree is not self.after.tree)
+
+    @property
+    def is_loss(self) -> bool:
+        return self.after is None or self.after.is_absent
+
 
 def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[tuple[Fact, Fact]]:
     """Takes the facts that say the same out of both lists, and returns them in pairs."""
@@ -41,23 +49,24 @@ def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[t
     return pairs + _take_best(before, after, lambda was, now: same(was, now) * (1 + (was.slot == now.slot)))
 
 
-def edits(before: list[Fact], after: list[Fact], kept: list[tuple[Fact, Fact]]) -> list[Edit]:
-    """Pairs what is left."""
+def edits(
+    before: list[Fact], after: list[Fact], kept: list[tuple[Fact, Fact]]
+) -> tuple[list[Edit], list[Edit]]:
+    """Pairs what is left. Gives apart what the unit says once more or once less than it did."""
     replaced = _take_best(before, after, _replaces)
     stayed = {_said(fact) for pair in kept for fact in pair}
     found = [Edit(*pair) for pair in replaced]
+    repeats: list[Edit] = []
     for side, facts in enumerate((before, after)):
         # `a AND b` that became `a OR b` is one edit.
         grown = [pair[1 - side].tree.form for pair in replaced if pair[side].sort == "filter"]
         for fact in facts:
             # A filter or a bound applies to one query or field. Anything else may be said once or twice.
             is_repeat = fact.sort not in ("filter", "mark") and _said(fact) in stayed
-            if not is_repeat and not (
-                fact.sort == "filter" and any(fact.tree.form in form for form in grown)
-            ):
+            if fact.sort != "filter" or not any(fact.tree.form in form for form in grown):
                 beside = _beside(fact, side, kept)
-                found.append(Edit(beside, fact) if side else Edit(fact, beside))
-    return found
+                (repeats if is_repeat else found).append(Edit(beside, fact) if side else Edit(fact, beside))
+    return found, repeats
 
 
 def _said(fact: Fact) -> tuple[str, str, str]:
@@ -69,7 +78,7 @@ def _beside(fact: Fact, side: int, kept: Iterable[tuple[Fact, Fact]]) -> Fact | 
     for pair in kept if fact.sort != "call" else ():
         here, there = pair[side], pair[1 - side]
         if here.source is fact.source and there.source.quote != fact.source.quote:
-            return fact._replace(source=there.source)
+            return fact._replace(source=there.source, is_absent=True)
     return None
 
 

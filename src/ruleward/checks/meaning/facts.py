@@ -37,6 +37,7 @@ class Fact(NamedTuple):
     weight: Weight
     in_sql: bool = False
     refuses: bool = False  # a test that leads to an error
+    is_absent: bool = False  # it only shows the place that the other side's fact joins or leaves
 
 
 def test(tree: Tree, whole: Tree, ends: Ending, filtering: bool) -> Fact:
@@ -55,6 +56,10 @@ def is_presence(tree: Tree) -> bool:
     if tree.op == "call":
         return verb_of(tree) in words.LOOKUPS or folded(tree.last) in words.TYPE_TESTS
     return not asks(tree)
+
+
+def has_limit(tree: Tree) -> bool:
+    return any(part.op == "num" and part.value not in ("0", "1", "-1") for part in tree.walk())
 
 
 def protects(tree: Tree, whole: Tree) -> bool:

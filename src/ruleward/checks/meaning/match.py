@@ -6,17 +6,19 @@ from ruleward.checks.meaning.alike import differences
 from ruleward.checks.meaning.edits import Edit, cancel, edits
 from ruleward.checks.meaning.facts import Weight
 from ruleward.checks.meaning.flow import Flow
+from ruleward.checks.meaning.hints import is_hint
 from ruleward.checks.meaning.paths import rerouted
 from ruleward.checks.meaning.rewrite import Rewriter
 from ruleward.checks.meaning.risks import risks_in
+from ruleward.checks.meaning.score import Candidate
 from ruleward.checks.meaning.sides import Pair, Piece, Side
+from ruleward.checks.meaning.signs import Scene
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.checks.meaning.weigh import kind_of, member_kind, standing_in, standing_of
 from ruleward.model.code import Difference, Kind, Standing
 from ruleward.readers.code.reader import dotted, value_of
 from ruleward.readers.code.tree import LITERALS, NOTHING
 
-_STANDINGS: tuple[Standing, ...] = ("logic", "decision", "business")
 _GUARD_LINES = 6  # how far below its test the outcome of a guard may stand
 
 
@@ -24,6 +26,7 @@ class Match:
     def __init__(self, pair: Pair, old: Side, new: Side, borrowed: frozenset[str] = frozenset()) -> None:
         (self.was, self.now), self.piece = pair, pair.either
         self.inlined: list[Piece] = []
+        self._sides = old, new
         self._old = self._flow(pair.was, pair.now, old, borrowed)
         self._new = self._flow(pair.now, pair.was, new, borrowed)
         # The facts that only one side has. Those that turn up in another unit are taken out too.
@@ -31,21 +34,24 @@ class Match:
         self._kept = cancel(self.before, self.after)
         self.shares_logic = False
 
-    def differences(self) -> list[Difference]:
-        changed = edits(list(self.before), list(self.after), self._kept)
+    def candidates(self) -> list[Candidate]:
+        changed, repeats = edits(list(self.before), list(self.after), self._kept)
+        scene = Scene(Pair(self.was, self.now), self._sides, (self._old, self._new), changed)
         weighed = [(edit, standing_of(edit, self.piece)) for edit in changed]
         guards = [edit for edit, standing in weighed if standing and _is_whole_guard(edit)]
-        found = [self._edited(e, standing) for e, standing in weighed if standing and not _follows(e, guards)]
-        if (
-            self.was
-            and self.now
-            and not self.shares_logic
-            and all(item.standing == "logic" for item in found)
-        ):
-            found += self._rerouted()
-        # Several tests of one condition are one change.
-        ranked = sorted([*found, *self._member()], key=lambda item: _STANDINGS.index(item.standing))
-        return list({(item.before, item.after, item.old, item.new): item for item in ranked}.values())
+        offered = [(edit, standing, "edit" if standing else "hint") for edit, standing in weighed]
+        offered += [(edit, standing_of(edit, self.piece), "repeat") for edit in repeats]
+        found = []
+        for edit, standing, origin in offered:
+            if (origin == "edit" or is_hint(edit, self.piece)) and not _follows(edit, guards):
+                difference = self._edited(edit, standing or "logic")
+                found.append(Candidate(difference, scene.of_edit(difference, origin, edit), origin != "edit"))
+        is_explained = any(item.seems_to_decide for item in found)
+        if self.was and self.now and not (self.shares_logic or is_explained):
+            found += (Candidate(item, scene.of_whole(item, "route")) for item in self._rerouted())
+        found += (Candidate(item, scene.of_whole(item, "member")) for item in self._member())
+        is_alone = len({item.difference[1:3] for item in found if not item.is_hint}) == 1
+        return [item._replace(is_alone=is_alone) for item in found]
 
     def _flow(self, piece: Piece | None, other: Piece | None, side: Side, borrowed: frozenset[str]) -> Flow:
         if piece is None or (piece.alone and _is_data(piece)):  # that counts where it is read

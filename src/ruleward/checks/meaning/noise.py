@@ -52,9 +52,11 @@ def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
 
 
 def _is_contract(step: Tree) -> bool:
-    """`assert x is not None`, `ThrowIfNull(x)`, and what marks a branch that cannot be reached."""
+    """`assert x is not None`, `ThrowIfNull(x)`, React's `propTypes`, and what marks a branch that cannot be reached."""
     if step.op == "call":
         return folded(step.last) in CONTRACT_CALLS
+    if step.op == "assign":
+        return step.kids[0].last == "propTypes"
     if step.op == "throw":
         return bool(step.kids) and "unreachable" in words_of(step.kids[0].last)
     if step.op != "if" or NOTHING not in step.kids[1:]:
@@ -84,4 +86,5 @@ def _logs(tree: Tree) -> bool:
     if names[0].lower() in _WRITERS or (first == "log" and rest[:1] not in (["in"], ["out"])):
         return True
     owners = [name for name in names if name != names[0]]
-    return not LOGGERS.isdisjoint(word.removesuffix("s") for name in owners for word in words_of(name)[-1:])
+    ends = [word.removesuffix("s") for name in owners for word in words_of(name)[-1:]]
+    return any(word in LOGGERS or word.endswith("logger") for word in ends)

@@ -79,7 +79,7 @@ class _Routes:
                     self._before[one.gate], self._after[other.gate], ALWAYS
                 ):
                     yield one, other
-        for name in (_roughly, _exactly):
+        for name in (roughly, _exactly):
             after = self._outcomes(self._new, self._after, name)
             for key, was in self._outcomes(self._old, self._before, name).items():
                 now = after.get(key)
@@ -125,7 +125,7 @@ def _exactly(step: Step) -> str:
     return f"{step.role} {step.target.form} {step.value.form}"
 
 
-def _roughly(step: Step) -> str:
+def roughly(step: Step) -> str:
     """A call is the same step whatever variables it is handed."""
     if step.value.op != "call":
         return _exactly(step)

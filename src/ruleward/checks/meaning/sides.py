@@ -1,5 +1,6 @@
 """The changed files as they were and as they are, and which unit became which."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
@@ -91,6 +92,14 @@ class Side:
         fits = [piece for piece in self._named.get(name, ()) if piece.unit.kind == "function"]
         piece = _nearest([piece for piece in fits if piece.unit.tree.kids[-1] is not NOTHING], caller)
         return piece if piece and (piece.alone or borrowed) else None
+
+    def mentions(self, name: str) -> bool:
+        return name in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        text = b" ".join(piece.unit.text for piece in self.pieces).decode(errors="replace")
+        return set(re.findall(r"\w+", text))
 
     def defines(self, name: str) -> bool:
         return name in self._named

@@ -59,6 +59,8 @@ def _call(tree: Tree) -> Tree | None:
         and given[0].op in ("local", "attr")
     ):
         return given[0]
+    if owner is not NULL and (plain := _without_method(name, owner, given)):
+        return plain
     if name == "pow" and len(given) == 2:
         return _bin("**", *given)
     if name == "parseint" and [kid.form for kid in given[1:]] == ["num:10()"]:
@@ -69,6 +71,14 @@ def _call(tree: Tree) -> Tree | None:
         return Tree("cond", "", [_bin("==", owner, NULL), Tree("throw", "", [error], error.at), owner])
     in_utc = name == "now" and any(folded(kid.last) == "utc" for part in given for kid in part.walk())
     return call("utcnow") if in_utc or (name == "utcnow" and not given) else None
+
+
+def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
+    if name == "is" and [kid.op for kid in given] == ["bool"]:  # SQLAlchemy's `is_(True)`
+        return _bin("==", owner, *given)
+    if name == "touniversaltime" and owner.last == "Now":
+        return call("utcnow")
+    return owner if name == "booleanvalue" and not given else None
 
 
 def _is_message(callee: Tree, given: list[Tree]) -> bool:
@@ -99,7 +109,7 @@ def _operation(tree: Tree) -> Tree | None:
     if (
         tree.value == "in"
         and right.op == "call"
-        and right.last == "keys"
+        and right.last in ("keys", "keySet")
         and right.size == right.kids[0].size + 1
     ):
         return _bin("in", left, *right.kids[0].kids) if right.kids[0].kids else None

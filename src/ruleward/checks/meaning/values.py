@@ -9,7 +9,7 @@ from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.reasons import names_a_reason, reason_codes
-from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.tree import LITERALS, Span, Tree
 from ruleward.readers.code.words import folded, words_of
 
 Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
@@ -116,7 +116,11 @@ def slot_of(target: Tree) -> str:
 
 
 def shown(call: Tree, argument: Tree) -> Tree:
-    return call if 0 < len(call.quote) <= _SHORT or not argument.quote else argument
+    """A bare `true` says nothing without the call that it is handed to."""
+    if 0 < len(call.quote) <= _SHORT or not argument.quote:
+        return call
+    named = Span(argument.line, f"{call.last}(... {argument.quote} ...)")
+    return argument.placed(named) if argument.op in LITERALS else argument
 
 
 def _fallback(value: Tree, slot: str) -> Iterator[Fact]:
@@ -137,6 +141,8 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
     about = terms(slot.rpartition("/")[2])
     for kid in value.kids:
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
+        if is_row and len(kid.kids) == 2 and "choice" in about and kid.kids[1].op in ("str", "text", "call"):
+            kid = kid.with_kids(kid.kids[:1])  # Django's value and its label
         if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
             listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
             is_choice = folded(slot.partition("/")[0]) in words.CHOICES

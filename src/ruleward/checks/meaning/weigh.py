@@ -1,9 +1,9 @@
-"""What kind of change an edit is, and whether it is about the business or about the machinery."""
+"""What kind of change an edit is, and whether it seems to be about the business or about the machinery."""
 
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
-from ruleward.checks.meaning.facts import Fact, Weight, is_http, is_presence
+from ruleward.checks.meaning.facts import Fact, Weight, has_limit, is_http, is_presence
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.synonyms import status_named
@@ -31,7 +31,7 @@ def kind_of(edit: Edit) -> Kind:
     if fact.kind != "guard" or fact.sort == "call":
         return fact.kind
     about = terms(" ".join(name for side in edit if side for name in _names(side.tree)))
-    if edit.before and edit.after and edit.before.tree is not edit.after.tree:
+    if edit.before and edit.after and edit.is_replacement:
         was, now = leaves(edit.before.tree), leaves(edit.after.tree)
         if was == now:
             return "operator"
@@ -54,7 +54,7 @@ def member_kind(enum: str) -> Kind:
 def standing_of(edit: Edit, piece: Piece) -> Standing | None:
     """None for an edit that changes no decision, even in code that a rule claims."""
     sides = [fact for fact in edit if fact]
-    replaced = len(sides) == 2 and sides[0].tree is not sides[1].tree
+    replaced = edit.is_replacement
     weight: Weight | None = max(fact.weight for fact in sides)
     if weight == Weight.HINT:
         return None
@@ -120,9 +120,13 @@ def _averts_a_crash(fact: Fact) -> bool:
 
 
 def _sets_up_tools(path: str) -> bool:
-    """`setup.py`, or `jest.config.js`."""
+    """`setup.py`, `jest.config.js` or `Cart.stories.tsx`."""
     stem, *rest = path.rpartition("/")[2].split(".")
-    return path in ("setup.py", "noxfile.py") or (stem in words.TOOLING and "config" in rest)
+    return (
+        path in ("setup.py", "noxfile.py")
+        or "stories" in rest
+        or (stem in words.TOOLING and "config" in rest)
+    )
 
 
 def _picks_rows_to_migrate(fact: Fact, piece: Piece) -> bool:
@@ -135,7 +139,7 @@ def _refined(standing: Standing, fact: Fact, piece: Piece) -> Standing:
     is_data = piece.layer == "fixture" or (piece.layer == "view" and fact.tree.op == "bool")
     if (is_data and fact.sort == "value") or (fact.sort == "test" and is_http(fact.tree)):
         return "logic"
-    limits = any(part.op == "num" and part.value not in ("0", "1", "-1") for part in fact.tree.walk())
+    limits = has_limit(fact.tree)
     is_routine = (
         fact.sort in ("exit", "call") or (fact.sort == "mark" and not limits) or is_http(fact.tree, fact.slot)
     )
@@ -144,19 +148,24 @@ def _refined(standing: Standing, fact: Fact, piece: Piece) -> Standing:
     return "business" if limits and fact.sort in ("test", "filter") else standing
 
 
+def is_wording(fact: Fact, piece: Piece) -> bool:
+    """Whether a value is only shown or named."""
+    about, unit = terms(last_of(fact.slot)), piece.unit
+    in_texts = unit.kind == "constant" and words.TEXTS & terms(" ".join(words_of(unit.bare)[-1:]))
+    if (in_texts and fact.tree.op in ("str", "text")) or folded(
+        fact.slot.removesuffix("[]")
+    ) in words.LISTINGS:
+        return True
+    restricts = fact.slot.endswith("[]") and about & words.RESTRICTING
+    decides = restricts or about & (_STRONG - words.MONEY) or fact.tree.op == "num"
+    return bool(about & words.WORDING) and not decides
+
+
 def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | None:
     """Most values are plumbing or wording. Numbers, flags and constants that are replaced are not."""
     was, fact = sides[0], sides[-1]
     about, is_argument = terms(last_of(fact.slot)), "/" in fact.slot
-    if (
-        fact.tree.op in ("str", "text")
-        and words.TEXTS & terms(" ".join(words_of(piece.unit.bare)[-1:]))
-        and piece.unit.kind == "constant"
-    ):
-        return None
-    restricts = fact.slot.endswith("[]") and about & words.RESTRICTING
-    is_wording = about & words.WORDING and not about & (_STRONG - words.MONEY) and not restricts
-    if (is_wording and fact.tree.op != "num") or folded(fact.slot.removesuffix("[]")) in words.LISTINGS:
+    if is_wording(fact, piece):
         return None
     if not replaced:
         is_set = (

@@ -164,8 +164,8 @@ class _Query:
             for token in item[1:-1]
             if token.text != "*" or len(item) > 4 or "(" not in item[1].text
         }
-        counts_once = [token.text for token in item[:3]] == ["count", "(", "distinct"]
-        if item and (signs & {"+", "-", "*", "/", "%"} or item[0].text in _AGGREGATES or counts_once):
+        counts = len(item) > 3 and item[0].text == "count" and item[2].kind in ("word", "quoted")
+        if item and (signs & {"+", "-", "*", "/", "%"} or item[0].text in _AGGREGATES or counts):
             yield self._decision("formula", label, item).placed(source)
         elif word != "select" and item and len(item) < 3 and item[-1].kind in ("number", "string"):
             yield self._decision("constant", label or word, item).placed(source)
@@ -317,7 +317,8 @@ def _ends_clause(token: Token, after: str, ends: frozenset[str], before: str) ->
 
 
 def _aliases(tokens: Sequence[Token]) -> dict[str, str]:
-    words, tables = [token.text for token in tokens] + [""] * 5, {}
+    words = [token.text for token in tokens] + [""] * 5
+    tables: dict[str, str] = {}
     for start in [at for at, word in enumerate(words) if word in _TABLE_FOLLOWS][:_MOST_TABLES]:
         at = start + (3 if words[start + 2] == "." else 1)
         alias = words[at + 2] if words[at + 1] == "as" else words[at + 1]
