@@ -7,7 +7,7 @@ from ruleward.checks.meaning.idioms import is_boolean, is_fixed, simplified
 from ruleward.checks.meaning.rewrite import UNNAMED
 from ruleward.checks.meaning.synonyms import http_status
 from ruleward.readers.code.tree import LITERALS, Tree
-from ruleward.readers.code.words import folded, is_shouted, words_of
+from ruleward.readers.code.words import folded, words_of
 
 _CHAINS = frozenset({"name", "local", "attr"})
 _UNORDERED = frozenset({"+", "*", "==", "and", "or"})
@@ -131,8 +131,8 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     )
     # `Order.total.is_(None)`: a column is no dependency.
     is_data |= len(owners) == 2 and all(_is_column(owner) for owner in owners)
-    # Nor is the value in `"paid".equalsIgnoreCase(code)` or `RATE.with(...)`.
-    is_data |= len(owners) == 2 and all(owner.op in LITERALS or is_shouted(owner.value) for owner in owners)
+    # Nor is the value in `"paid".equalsIgnoreCase(code)`.
+    is_data |= len(owners) == 2 and all(owner.op in LITERALS for owner in owners)
     if is_data and not alike(owners[0], owners[1], moved):
         return False
     fewer, more = sorted((_given(old), _given(new)), key=len)

@@ -66,9 +66,9 @@ def protects(tree: Tree, whole: Tree) -> bool:
     """Whether a test only makes sure that the rest of its condition can be read: `a.b && a.b.c > 5`."""
     subject = tree.kids[0] if tree.op == "bin" else tree
     reads = [part.kids[0] for part in whole.walk() if part.op == "attr"]
-    # What equals something else is there.
+    # What equals a constant is there.
     equal = (kid for kid in whole.kids if (kid.op, kid.value) == ("bin", "==") and not is_presence(kid))
-    reads += (side for kid in equal for side in kid.kids)
+    reads += (side for kid in equal if is_fixed(kid.kids[1]) for side in kid.kids)
     return is_presence(tree) and whole.value == "and" and any(owner.form == subject.form for owner in reads)
 
 
@@ -150,6 +150,12 @@ def is_filter(tree: Tree) -> bool:
 
 def selects(tree: Tree) -> bool:
     return is_filter(tree) or folded(tree.last).removesuffix("async") in words.SEARCHES
+
+
+def checks(name: str) -> bool:
+    """Whether a function is named for refusing what is wrong."""
+    verb, then, *_ = *words_of(name), "", ""
+    return verb in words.CHECKS or (verb in words.REFUSING and then in ("if", "when", "unless"))
 
 
 def verb_of(call: Tree) -> str:

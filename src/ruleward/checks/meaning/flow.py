@@ -253,8 +253,7 @@ class Flow:
         elif tree.op == "sql":
             self._note(*declared.of_sql(tree))
         elif tree.op == "bin" and tree.value == "and":  # `ready && run()`
-            tests = [kid for kid in tree.kids[:-1] if not facts.protects(kid, tree)] or [TRUE]
-            self._if(Tree("if", "", [tree.with_kids(tests), tree.kids[-1], NOTHING]))
+            self._if(Tree("if", "", [tree.with_kids(tree.kids[:-1]), tree.kids[-1], NOTHING]))
         elif tree.op in ("bin", "map", "kw"):
             self._value(tree, "", tree)
         else:

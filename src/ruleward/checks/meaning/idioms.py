@@ -48,7 +48,7 @@ QUANTIFIERS = {
 _FLAGS = frozenset(
     "active valid paid unpaid vip admin staff superuser eligible overdue frozen exempt late".split()
 )
-_ASKS = frozenset("is has can should must needs allow allows allowed enabled was are".split())
+_ASKS = frozenset("is has can should must needs allow allows allowed enabled was are invalid".split())
 
 
 def simplified(tree: Tree, is_statement: bool = False) -> Tree:

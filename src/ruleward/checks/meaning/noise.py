@@ -86,5 +86,4 @@ def _logs(tree: Tree) -> bool:
     if names[0].lower() in _WRITERS or (first == "log" and rest[:1] not in (["in"], ["out"])):
         return True
     owners = [name for name in names if name != names[0]]
-    ends = [word.removesuffix("s") for name in owners for word in words_of(name)[-1:]]
-    return any(word in LOGGERS or word.endswith("logger") for word in ends)
+    return not LOGGERS.isdisjoint(word.removesuffix("s") for name in owners for word in words_of(name)[-1:])

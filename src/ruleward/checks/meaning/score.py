@@ -56,17 +56,18 @@ def settle(unit: Sequence[Candidate]) -> list[Difference]:
 def score(candidate: Candidate, weights: Weights) -> float:
     signs = candidate.signs
     of_words = sum(weights.words.get(word, 0) * share for word, share in signs.words.items())
-    if candidate.seems_to_decide and _is_plain(candidate) and of_words > _OF_MACHINERY:
+    if candidate.seems_to_decide and _is_plain(candidate, of_words > _OF_MACHINERY):
         return float("inf")
     return of_words + sum(weights.shapes.get(shape, 0) for shape in signs.shapes)
 
 
-def _is_plain(candidate: Candidate) -> bool:
-    """Commits teach little about a rare shape or neutral names, so only their words can dismiss these."""
+def _is_plain(candidate: Candidate, may_be_business: bool) -> bool:
+    """Commits teach little about a rare shape or neutral names, so these are listed whatever they score."""
     shapes = candidate.signs.shapes
+    alters = candidate.is_alone and IN_PLACE in shapes
     if candidate.difference.standing == "business":
-        return candidate.is_alone or LIMIT in shapes
-    return candidate.is_alone and IN_PLACE in shapes
+        return alters or (may_be_business and (candidate.is_alone or LIMIT in shapes))
+    return alters and may_be_business
 
 
 def _encloses(outer: Difference, inner: Difference) -> bool:

@@ -12,7 +12,7 @@ from ruleward.model.code import Layer, Spot
 from ruleward.readers.code.module import Module, Unit
 from ruleward.readers.code.reader import value_of
 from ruleward.readers.code.tree import NOTHING, Tree
-from ruleward.readers.code.words import folded
+from ruleward.readers.code.words import folded, words_of
 
 _MOST_COMPARED = 10_000  # pairs of units, when looking for the ones that were renamed
 _ALIKE = 0.6
@@ -222,12 +222,14 @@ def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
 
 
 def _is_respelt(old: str, new: str) -> bool:
-    """`CANCELED` for `CANCELLED`, but not `UNPAID` for `PAID` or `TIER_3` for `TIER_2`."""
+    """`CANCELED` for `CANCELLED`, but not `UNPAID` for `PAID`, `EMPLOYER` for `EMPLOYEE` or `TIER_3` for `TIER_2`."""
     from rapidfuzz.distance import Indel
 
-    old, new = folded(old), folded(new)
-    digits = [[letter for letter in name if letter.isdigit()] for name in (old, new)]
-    return old[:4] == new[:4] and digits[0] == digits[1] and Indel.normalized_similarity(old, new) > 0.9
+    before, after = ([*words_of(name), *filter(str.isdigit, name)] for name in (old, new))
+    return len(before) == len(after) > 0 and all(
+        (was[:3], was[-1]) == (now[:3], now[-1]) and Indel.normalized_similarity(was, now) > 0.89
+        for was, now in zip(before, after, strict=True)
+    )
 
 
 def _swaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:

@@ -80,7 +80,7 @@ class Scene:
         before, after = (_stems(text or "") for text in (found.before, found.after))
         way = "removed" if not found.after else "added" if not found.before else "replaced"
         places = {"changed": before ^ after, "quote": before | after}
-        seen = [f"{origin} {found.kind} {way}", shapes.IN_PLACE * (found.kind != "guard")]
+        seen = [f"{origin} {found.kind} {way}", shapes.IN_PLACE]
         return self._signs(found, origin, seen, places)
 
     def of_edit(self, found: Difference, origin: str, edit: Edit) -> Signs:

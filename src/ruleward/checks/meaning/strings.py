@@ -12,7 +12,8 @@ _STATEMENTS |= {"create": "table", "alter": "table", "merge": "into", "case": "w
 _CLAUSES = frozenset({"where", "and", "or", "having", "from", "join", "left", "inner", "on", "when", "set"})
 _COMPARES = r"[\w)}] ?(?:[<>!]?=|[<>]) ?\S|\bis (?:not )?null\b|\w (?:not )?in ?[({]|\w like ['?:{]"
 
-# What no message says, wherever in a query the string starts.
+# Together, these are what no message says, wherever in a query the string starts.
+_COLUMN = r"[a-zA-Z][._][a-z]{2}"
 _FRAGMENT = (
     r"\w IS (?:NOT )?NULL\b|\w (?:NOT )?IN ?\(['?:{\d]|\w\.\w++ ?[<>!]?= ?\S++\s++(?:AND|OR)\s"
     r"|(?i:\(\s*+select\s[^;]{1,400}?\sfrom\s|\b(?:sum|coalesce|ifnull)\([^;]{1,400}?\)\s++as\s)"
@@ -75,7 +76,8 @@ def _is_query(words: Sequence[str], text: str) -> bool:
         return "select" in text.lower() or _compares(text)
     if first in _STATEMENTS and any(word.lower() == _STATEMENTS[first] for word in words):
         return words[0].isupper() or _compares(text) or not words[0].istitle()
-    return (first in _CLAUSES and _compares(text)) or re.search(_FRAGMENT, text[:_SCANNED]) is not None
+    is_fragment = all(re.search(sign, text[:_SCANNED]) for sign in (_COLUMN, _FRAGMENT))
+    return is_fragment or (first in _CLAUSES and _compares(text))
 
 
 def _opening(text: str) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from functools import cache
 
 from ruleward.checks.meaning.idioms import negated, result_of, simplified
-from ruleward.model.words import table
+from ruleward.checks.meaning.vocabulary import TRANSLATORS
 from ruleward.readers.code.tree import FALSE, NULL, TRUE, Tree, call
 from ruleward.readers.code.words import folded, words_of
 
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
 _HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
-_TRANSLATORS = table("_ __ t gettext ugettext gettextlazy ugettextlazy translate")
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
 
@@ -84,7 +83,9 @@ def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
 def _is_message(callee: Tree, given: list[Tree]) -> bool:
     """A message is one still when it is translated or filled in."""
     is_text = [tree.op == "text" and not tree.kids for tree in (*callee.kids[:1], *given[:1])]
-    if folded(callee.last) in _TRANSLATORS:
+    if any(part.op in ("bin", "cond", "lambda") for kid in given for part in kid.walk()):
+        return False  # what fills it in is worked out here
+    if folded(callee.last) in TRANSLATORS:
         return bool(given) and is_text[-1]
     return folded(callee.last) in ("format", "sprintf", "formatted") and any(is_text)
 

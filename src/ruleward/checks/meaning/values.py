@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.chains import of_chain
-from ruleward.checks.meaning.facts import Fact, Weight, acts, is_filter, is_http, verb_of
+from ruleward.checks.meaning.facts import Fact, Weight, acts, checks, is_filter, is_http, verb_of
 from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
@@ -14,6 +14,7 @@ from ruleward.readers.code.words import folded, words_of
 
 Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
 
+_ROLES = frozenset({"role", "permission", "privilege", "authority"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
 # Filters that do something other than keep what matches.
@@ -25,6 +26,7 @@ _FILTER_MODES = {
     "orwhere": "or",
 }
 
+_ALWAYS_CHECK = words.REFUSING | {"validate", "verify"}
 _TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
 
 
@@ -54,7 +56,8 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
             plain = [Tree("list", "", plain, tree.at)]
         return [fact for kid in plain for fact in _filters(kid, _FILTER_MODES.get(folded(name), ""))], rest
     if folded(name) in words.FINDERS and (maps := list(filter(_is_criteria, given))):
-        return list(_filters(maps[0], "")), [("", part) for part in inside(maps[0])]
+        changes = [(f"{name}/", kid) for kid in maps[1:2] if "update" in terms(name)]
+        return list(_filters(maps[0], "")), [*(("", part) for part in inside(maps[0])), *changes]
     if _is_bound(tree):
         limit = Tree("call", "", [Tree("name", name), *given[:1]])
         return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
@@ -64,7 +67,8 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         given = [kid for kid in given if kid.op != "lambda"]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
     guards = list(_middleware(tree))
-    return [*_step(tree, is_statement), *guards], [item for item in slots if not guards or item[1].kids]
+    found = [*_step(tree, is_statement), *_handed_on(tree), *guards]
+    return found, [item for item in slots if not guards or item[1].kids]
 
 
 def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
@@ -89,7 +93,8 @@ def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
         return [], [value]
     rest = [] if is_fixed(value) else list(value.kids) if value.op in ("bin", "map") else [value]
     is_flag = value.op == "bool" and not place and words.FLAGS.intersection(words_of(last)[-1:])
-    weight = Weight.SURE if is_flag or _is_telling(value, last if "/" in slot else slot) else Weight.CHANGED
+    is_sure = is_flag or _is_telling(value, last if "/" in slot else slot) or _is_role(value, slot)
+    weight = Weight.SURE if is_sure else Weight.CHANGED
     own = [Fact("value", _kind(value, slot, place), slot, value, source, weight)] if slot else []
     return [*own, *of_chain(value, slot)], rest
 
@@ -141,7 +146,7 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
     about = terms(slot.rpartition("/")[2])
     for kid in value.kids:
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
-        if is_row and len(kid.kids) == 2 and "choice" in about and kid.kids[1].op in ("str", "text", "call"):
+        if is_row and len(kid.kids) == 2 and "choice" in about and _is_label(kid.kids[1]):
             kid = kid.with_kids(kid.kids[:1])  # Django's value and its label
         if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
             listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
@@ -155,6 +160,10 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
             found += more
             rest += deeper
     return found, rest
+
+
+def _is_label(tree: Tree) -> bool:
+    return tree.op in ("str", "text") or (tree.op == "call" and folded(tree.last) in words.TRANSLATORS)
 
 
 def _kind(value: Tree, slot: str, place: str) -> Kind:
@@ -192,6 +201,12 @@ def _is_telling(value: Tree, slot: str) -> bool:
     return bool(about & {"status", "role", "permission", "reason"}) or (
         value.op != "str" and "state" in about
     )
+
+
+def _is_role(value: Tree, slot: str) -> bool:
+    """`Role.CLERK`, handed to what is named for roles."""
+    callee = slot.partition("/")[0] if "/" in slot else ""
+    return bool(terms(callee) & _ROLES and is_fixed(value) and terms(value.quote) & _ROLES)
 
 
 def _filters(tree: Tree, path: str) -> Iterator[Fact]:
@@ -252,7 +267,7 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
     ):
         routes = tree.kids[0].kids[0].kids[1:] if "matchers" in owner else ()  # Spring Security's
         yield Fact("mark", "permission", "", bare.with_kids([*bare.kids, *routes]), tree, Weight.SURE)
-    elif verb in words.CHECKS and (is_statement or verb in ("validate", "verify")):
+    elif checks(tree.last) and (is_statement or verb in _ALWAYS_CHECK):
         yield Fact("call", "guard", "", named, tree, Weight.SURE)
     elif (is_statement and (about | owner) & words.AUDIT) or (
         verb in words.RECKONING and about & words.MONEY
@@ -260,6 +275,21 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
     elif (is_statement and verb not in ("add", "append", "push")) or acts(tree):  # not one that fills a list
         yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
+
+
+def _handed_on(call: Tree) -> Iterator[Fact]:
+    """A check in a chain of steps, as in `result.next(Rules::refuseWhenLate)`; and a query's scope."""
+    callee, *given = call.kids
+    for kid in given:
+        if kid.op == "attr" and "::" in kid.quote and checks(kid.value) and verb_of(kid) in _ALWAYS_CHECK:
+            yield Fact("call", "guard", "", Tree("call", "", [Tree("name", kid.value)]), kid, Weight.SURE)
+    source = callee.kids[0] if callee.op == "attr" and not given else call
+    if (
+        folded(call.last) in words.SCOPES
+        and source is not call
+        and (source.op == "call" or source.last == "objects")
+    ):
+        yield Fact("filter", "filter", "", Tree("name", call.last), call, Weight.SURE)
 
 
 def _middleware(route: Tree) -> Iterator[Fact]:

@@ -83,8 +83,9 @@ CHOICES = table("enum oneof valid isin")
 CONTRACTS = table("argumentnullexception nullpointerexception assertionerror")
 CONTRACT_CALLS = table("throwifnull requirenonnull checknotnull assertnever assertunreachable")
 
+TRANSLATORS = table("_ __ t gettext ugettext gettextlazy ugettextlazy translate")
 LOGGERS = table(
-    "log logger logging console metric statsd tracer span sentry telemetry analytic slog zap stdout stderr"
+    "log logger logging console metric statsd tracer span sentry telemetry analytic sublogger slog zap stdout stderr"
 )
 PRINTERS = table(
     "print println printf pprint fprintf fprintln writeline printstacktrace breakpoint track trackevent"
@@ -94,6 +95,8 @@ LOG_LEVELS = table("debug info warn warning trace debugf infof warnf")
 CHECKS = table(
     "check validate ensure assert require verify authorize authorise enforce guard deny throw abort"
 )
+# These check something when a condition follows: `rejectIfLate`.
+REFUSING = table("refuse reject fail raise forbid")
 LOOKUPS = table("get getattr hasattr find load fetch read try next")
 TYPE_TESTS = table("isstring isnumber isnan isarray isobject isfunction isdefined isnil isinteger callable")
 EFFECTS = table(
@@ -121,8 +124,10 @@ CONSTRAINTS = table(
 )
 FILTERS = table(
     "filter exclude where andwhere orwhere wherein wherenotin wherenull wherenotnull wherenot filterby having q "
-    "hasqueryfilter findby findoneby getobjector404"
+    "hasqueryfilter findby findoneby getobjector404 addcondition addfilter"
 )
+# A query's own methods that keep only some rows: `pages.live()`.
+SCOPES = table("active inactive live published enabled visible approved available notdeleted")
 UNFILTERS = table("ignorequeryfilters unscoped withdeleted withtrashed")
 ROUTES = table("get post put patch delete use all route handle handlefunc group")
 # Calls that take a predicate.
@@ -130,7 +135,10 @@ SEARCHES = table(
     "find some every any all anymatch allmatch nonematch first firstordefault singleordefault count"
 )
 # Calls whose map of columns is a filter, unless it holds a query's options.
-FINDERS = table("exists getvalue find findone count countdocuments")
+FINDERS = table(
+    "exists getvalue find findone count countdocuments findoneandupdate findoneanddelete updateone updatemany "
+    "deleteone deletemany"
+)
 QUERY_OPTIONS = table("select include relations order orderby attributes take skip limit data transaction")
 FILTER_SLOTS = table("where filter filters orfilters criteria conditions match")
 # Functions that every class has, whatever its business.

@@ -108,12 +108,14 @@ def _binary(low: Lowering, node: Node) -> Tree:
 
 def _return(low: Lowering, node: Node) -> Tree:
     values = [tree for held in parts(node) for tree in low.kids(held)]
-    if values and _returns_error(node):
+    if values and _result(node).endswith("error"):
         error = values[-1]
         if error.op == "attr" and error.value == "Error" and error.kids[0].op == "call":  # GORM's result
             return Tree("block", "", [error.kids[0], _give(values[:-1], node)], node)
         if error.op != "null" and (len(values) > 1 or _makes_error(error)):
             return Tree("throw", "", [error], node)
+        if error.op == "call" and _result(node) == "error":  # as if its error were tested and passed on
+            return Tree("block", "", [error, _give([], node)], node)
         values = values[:-1] if error.op == "null" else values
     return _give(values, node)
 
@@ -122,10 +124,11 @@ def _give(values: list[Tree], node: Node) -> Tree:
     return Tree("return", "", [Tree("list", "", values, node)] if len(values) > 1 else values, node)
 
 
-def _returns_error(node: Node | None) -> bool:
+def _result(node: Node | None) -> str:
+    """What the function around it returns, as far as it is written, in lower case."""
     while node and node.type not in _FUNCTIONS:
         node = node.parent
-    return node is not None and name_of(node, "result").rstrip(") \n\t,").lower().endswith("error")
+    return name_of(node, "result").rstrip(") \n\t,").lower() if node else ""
 
 
 def _makes_error(tree: Tree) -> bool:
@@ -155,7 +158,7 @@ def _call(low: Lowering, node: Node) -> Tree:
     tree = Tree(
         "call", "", [low.field(node, "function"), *low.kids(node.child_by_field_name("arguments"))], node
     )
-    if tree.last.startswith("Fatal"):  # `log.Fatal` ends the program
+    if tree.last in ("Fatal", "Fatalf", "Fatalln"):  # `log.Fatal` ends the program
         return Tree("throw", "", [call("Errorf")], node)
     return Tree("throw", "", tree.kids[1:], node) if tree.kids[0].value == "panic" else tree
 
@@ -177,13 +180,7 @@ def _keyed(low: Lowering, node: Node) -> Tree:
 
 
 def _if(low: Lowering, node: Node) -> Tree:
-    """The branch for an error is a handler, as `catch` is elsewhere."""
-    tree = common.branching("if")(low, node)
-    test, yes, no = tree.kids
-    if test in (TRUE, FALSE) and "nil" in name_of(node, "condition"):
-        usual, failed = (yes, no) if test is TRUE else (no, yes)
-        tree = Tree("try", "", [usual, Tree("block", "", [failed]), NOTHING], node)
-    return Tree("block", "", [low.field(node, "initializer"), tree], node)
+    return Tree("block", "", [low.field(node, "initializer"), common.branching("if")(low, node)], node)
 
 
 def _switch(low: Lowering, node: Node) -> Tree:

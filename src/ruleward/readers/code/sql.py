@@ -25,7 +25,7 @@ _TOKEN = r"""(?xs)
   | (?P<word>\w++)
   | (?P<sign><>|<=|>=|!=|::|\|\||->>?|\S)
 """
-_DYNAMIC = r"\s*+(?:SELECT|UPDATE|DELETE|WITH|WHERE|AND|OR|HAVING)\s"
+_DYNAMIC = r"(?s)\s*+(?:SELECT|UPDATE|DELETE|WITH|WHERE|AND|OR|HAVING)\s.*?(?:[<>=]| NULL\b| IN ?\()"
 _PREDICATES = frozenset(
     {"where", "having", "qualify", "on", "when", "if", "elsif", "elseif", "check", "using"}
 )
@@ -49,7 +49,6 @@ _AGGREGATES = frozenset(
 _TABLE_FOLLOWS = frozenset({"from", "join", "update"})
 _LEAVES: dict[str, Op] = {"number": "num", "string": "str"}
 _LONGEST_CLAUSE = 2000  # tokens
-_MOST_TABLES = 500
 
 
 class Token(NamedTuple):
@@ -317,14 +316,11 @@ def _ends_clause(token: Token, after: str, ends: frozenset[str], before: str) ->
 
 
 def _aliases(tokens: Sequence[Token]) -> dict[str, str]:
-    words = [token.text for token in tokens] + [""] * 5
-    tables: dict[str, str] = {}
-    for start in [at for at, word in enumerate(words) if word in _TABLE_FOLLOWS][:_MOST_TABLES]:
-        at = start + (3 if words[start + 2] == "." else 1)
+    words, tables = [token.text for token in tokens] + [""] * 5, {}
+    for at in (at for at, word in enumerate(words) if word in _TABLE_FOLLOWS):
+        at += 3 if words[at + 2] == "." else 1
         alias = words[at + 2] if words[at + 1] == "as" else words[at + 1]
-        uses = sum(table.partition("#")[0] == words[at] for name, table in tables.items() if name != alias)
-        is_again = uses and words[start] == "join"  # a table that is joined to itself is two tables
-        tables[alias] = f"{words[at]}#{uses}" if is_again else words[at]
+        tables[alias] = words[at]
     return tables
 
 
