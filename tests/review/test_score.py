@@ -89,6 +89,12 @@ def test_a_plain_edit_needs_no_words_of_the_business(code, old, new):
     assert len(decisions(*sides("a.py", code, old, new))) == 1
 
 
+def test_nor_does_a_refusal_that_comes_or_goes():
+    pair = sides("a.py", "def f(x):\n    g(x)\n", "    g", "    if x.locked:\n        raise Locked()\n    g")
+    assert [found.after for found in decisions(*pair)] == ["x.locked"]
+    assert [found.before for found in decisions(*pair[::-1])] == ["x.locked"]
+
+
 def test_a_decision_does_not_hide_in_a_large_change():
     before, after = sides("members/renewal.py", GUARDED.format("renew", "member", "extend"), "    prepare", GUARD.format("member.lapsed"))  # fmt: skip
     alone = decisions(before, after)

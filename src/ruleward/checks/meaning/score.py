@@ -5,7 +5,7 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from ruleward.checks.meaning.shapes import IN_PLACE, LIMIT
+from ruleward.checks.meaning.shapes import IN_PLACE, LIMIT, REFUSES
 from ruleward.checks.meaning.signs import Signs
 from ruleward.model.code import Difference, Standing
 
@@ -64,7 +64,7 @@ def score(candidate: Candidate, weights: Weights) -> float:
 def _is_plain(candidate: Candidate, may_be_business: bool) -> bool:
     """Commits teach little about a rare shape or neutral names, so these are listed whatever they score."""
     shapes = candidate.signs.shapes
-    alters = candidate.is_alone and IN_PLACE in shapes
+    alters = candidate.is_alone and not shapes.isdisjoint((IN_PLACE, REFUSES))
     if candidate.difference.standing == "business":
         return alters or (may_be_business and (candidate.is_alone or LIMIT in shapes))
     return alters and may_be_business

@@ -10,6 +10,7 @@ from ruleward.model.code import Difference
 from ruleward.readers.code.tree import Tree
 
 IN_PLACE = "in place"  # it alters what was there
+REFUSES = "refuses"  # a test that leads to an error
 LIMIT = "limit"  # a condition or a formula now has a number of its own
 
 _SLOTS = {"[]": "item", "?": "fallback", "=": "parameter", "/rules": "rules"}
@@ -36,7 +37,7 @@ def of_test(fact: Fact, way: str, guarded: Sequence[Step]) -> Iterator[str]:
     yield f"{asking} {way}"
     yield f"{asking} of {subject.op}"
     yield f"{asking} of what it guards" * (subject.form in reads)
-    yield "refuses" * fact.refuses
+    yield REFUSES * fact.refuses
     yield "asks" * asks(tree)
     yield "guards an action" * any(acts(step.value) for step in guarded)
     yield from (f"guards {step.role}" for step in guarded)
