@@ -106,9 +106,9 @@ def _same_chain(old: Tree, new: Tree, moved: bool) -> bool:
         return False
     if not old.kids or not new.kids:
         return is_fixed(old) == is_fixed(new) or "local" not in (old.op, new.op)
-    if is_fixed(old) and is_fixed(new):
-        return True
     one, other = old.kids[0], new.kids[0]
+    if is_fixed(old) and is_fixed(new):  # in `Status.PAID.value`, it is the member that counts
+        return old.value not in ("value", "name") or alike(one, other, moved)
     if one.op == other.op and one.op in ("call", "index") and one.kids[0].last == other.kids[0].last:
         return alike(one, other, moved)
     return alike(one, other, moved) or _is_source(one) or _is_source(other)

@@ -168,6 +168,8 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
             return Tree("list", "", [Tree("str", word) for word in owner.value.split()], tree.at)
         if name in _SIZES:
             return call("len", owner, at=tree.at)
+        if name == "value" and owner.op == "attr" and is_shouted(owner.value):  # of a member of a Java enum
+            return callee.placed(tree.at)
         if name == "ispresent":
             return negated(_bin("==", [owner, NULL], tree))
         return _function(tree, name, [owner]) if name in _EMPTY or name == "any" else None
