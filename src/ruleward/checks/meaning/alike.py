@@ -52,6 +52,10 @@ def leaves(tree: Tree) -> Counter[str]:
     return Counter(part.form if part.op in LITERALS else folded(part.value) for part in parts)
 
 
+def callees(tree: Tree) -> set[str]:
+    return {part.last for part in tree.walk() if part.op == "call"}
+
+
 def differences(old: Tree, new: Tree) -> list[tuple[Tree, Tree]]:
     """The smallest parts in which two trees differ."""
     if alike(old, new):

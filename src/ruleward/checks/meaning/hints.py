@@ -1,6 +1,6 @@
 """Edits that are plumbing as a rule, and still change a decision often enough to be scored."""
 
-from ruleward.checks.meaning.alike import differences
+from ruleward.checks.meaning.alike import callees, differences
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact
 from ruleward.checks.meaning.idioms import is_fixed
@@ -34,7 +34,7 @@ def _is_setting(fact: Fact) -> bool:
 
 def _comes_from_elsewhere(was: Tree, now: Tree) -> bool:
     """`order.due` for `order.total`, or `rounded(fee)` for `fee`."""
-    before, after = ({part.last for part in tree.walk() if part.op == "call"} for tree in (was, now))
+    before, after = callees(was), callees(now)
     if now.size > _LARGEST or (before - after and after - before):
         return False
     changed = [tree for pair in differences(was, now) for tree in pair]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ruleward.checks.meaning.alike import closeness
+from ruleward.checks.meaning.alike import callees, closeness
 from ruleward.checks.meaning.facts import Fact, acts, has_limit, is_presence
 from ruleward.checks.meaning.flow import Step
 from ruleward.checks.meaning.idioms import asks, is_fixed
@@ -46,9 +46,8 @@ def of_test(fact: Fact, way: str, guarded: Sequence[Step]) -> Iterator[str]:
 
 def of_replacement(was: Tree, now: Tree, parts: Sequence[tuple[Tree, Tree]]) -> Iterator[str]:
     """`parts` are the smallest in which the two differ."""
-    before, after = ({part.last for part in tree.walk() if part.op == "call"} for tree in (was, now))
     yield f"closeness {int(3 * closeness(was, now))}"
-    yield "other callee" * (before != after)
+    yield "other callee" * (callees(was) != callees(now))
     for old, new in parts:
         yield f"{_shape(old)} to {_shape(new)}"
         yield "same shape" * (_shape(old) == _shape(new))

@@ -281,14 +281,10 @@ def _handed_on(call: Tree) -> Iterator[Fact]:
     """A check in a chain of steps, as in `result.next(Rules::refuseWhenLate)`; and a query's scope."""
     callee, *given = call.kids
     for kid in given:
-        if kid.op == "attr" and "::" in kid.quote and checks(kid.value) and verb_of(kid) in _ALWAYS_CHECK:
+        if kid.op == "attr" and verb_of(kid) in _ALWAYS_CHECK and checks(kid.value) and "::" in kid.quote:
             yield Fact("call", "guard", "", Tree("call", "", [Tree("name", kid.value)]), kid, Weight.SURE)
-    source = callee.kids[0] if callee.op == "attr" and not given else call
-    if (
-        folded(call.last) in words.SCOPES
-        and source is not call
-        and (source.op == "call" or source.last == "objects")
-    ):
+    is_scope = callee.op == "attr" and not given and folded(call.last) in words.SCOPES
+    if is_scope and (callee.kids[0].op == "call" or callee.kids[0].last == "objects"):
         yield Fact("filter", "filter", "", Tree("name", call.last), call, Weight.SURE)
 
 
