@@ -83,11 +83,11 @@ def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
 def _is_message(callee: Tree, given: list[Tree]) -> bool:
     """A message is one still when it is translated or filled in."""
     is_text = [tree.op == "text" and not tree.kids for tree in (*callee.kids[:1], *given[:1])]
-    if any(part.op in ("bin", "cond", "lambda") for kid in given for part in kid.walk()):
-        return False  # what fills it in is worked out here
-    if folded(callee.last) in TRANSLATORS:
-        return bool(given) and is_text[-1]
-    return folded(callee.last) in ("format", "sprintf", "formatted") and any(is_text)
+    name = folded(callee.last)
+    is_translated = name in TRANSLATORS and bool(given) and is_text[-1]
+    is_filled = name in ("format", "sprintf", "formatted") and any(is_text)
+    worked_out = (part.op in ("bin", "cond", "lambda") for kid in given for part in kid.walk())
+    return (is_translated or is_filled) and not any(worked_out)
 
 
 def _attribute(tree: Tree) -> Tree | None:
