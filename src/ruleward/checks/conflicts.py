@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ruleward.model.digest import digest
 from ruleward.model.findings import Finding, found, quote_rule
 from ruleward.model.rules import Rule, Threshold
-from ruleward.model.words import table
-from ruleward.readers.common.quantities import in_base_unit, singular
+from ruleward.model.words import singular, table
+from ruleward.readers.common.quantities import in_base_unit
 
 _ACCEPTING = table("accept allow permit approve")
 _REFUSING = table("reject refuse deny decline block prevent forbid prohibit disallow")

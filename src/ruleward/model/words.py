@@ -26,6 +26,14 @@ def table(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def singular(word: str) -> str:
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith(("sses", "shes", "ches", "xes")):
+        return word[:-2]
+    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) and word[2:] else word
+
+
 def phrases(text: str) -> frozenset[str]:
     """A table of phrases, with commas between them."""
     return frozenset(" ".join(phrase.split()) for phrase in text.split(",") if phrase.strip())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ruleward.model.ids import id_key
 from ruleward.model.settings import Domain
-from ruleward.readers.common.quantities import singular
+from ruleward.model.words import singular
 
 # Words that are rare outside their domain. "account", "order", "transaction" and "claim" are everybody's.
 _VOCABULARY: dict[Domain, frozenset[str]] = {

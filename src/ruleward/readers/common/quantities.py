@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ruleward.model.rules import Comparison, Threshold
+from ruleward.model.words import singular
 from ruleward.readers.common import quantity_words as table
 
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3}(?!\d)){1,6}(?:[.,]\d+)?|\d+(?:[.,_]\d+)*"
@@ -84,14 +85,6 @@ def in_base_unit(value: str, unit: str) -> tuple[float, str]:
     """Makes "2 minute" and "120 second" comparable. Months and currencies have no fixed rate."""
     factor, base = table.BASE_UNITS.get(unit, (1, unit))
     return float(value) * factor, base
-
-
-def singular(word: str) -> str:
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith(("sses", "shes", "ches", "xes")):
-        return word[:-2]
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) and word[2:] else word
 
 
 def _may_compare(lower: str) -> bool:
