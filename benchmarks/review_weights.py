@@ -4,13 +4,15 @@ Needs the `fit` extra. CLONES holds a clone of each labelled repository, as owne
 
 A commit is labelled and its differences are not, so this is a logistic regression in which a commit scores a
 soft maximum of its differences. A word's weight is its own plus one for its meaning, which lets a rare word
-follow its neighbours in the embedding. The held-out commits are not read.
+follow its neighbours in the embedding. Around a difference it has that weight plus another.
+The held-out commits are not read.
 """
 
 import argparse
 import pickle
 import sys
 from collections import Counter
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -29,6 +31,7 @@ from ruleward.checks.meaning import score as scoring
 from ruleward.checks.meaning.compare import candidates
 from ruleward.checks.meaning.layers import layer_of
 from ruleward.checks.meaning.score import Candidate, Weights, score
+from ruleward.checks.meaning.signs import Signs
 from ruleward.pipeline.code import is_handwritten
 from ruleward.readers.tests.conventions import is_test_file
 from ruleward.repo.paths import is_vendored
@@ -38,12 +41,13 @@ EMBEDDING = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 128
 FOLDS = 5
 FLAGGED = 0.19  # the share of other commits that the threshold lets through, in cross-validation
-PENALTIES = 30, 12, 3  # on the squares of the weights of shapes, of words, and of meanings
-SHARPNESS = 2  # of the soft maximum
-CLOSE = {True: 0.75, False: 0.3}  # what a close call counts as, by whether it went to "decision"
+# On the squares of the weights: of shapes; of words and of meanings; and of what those two add around a difference.
+PENALTIES = 30, 8, 4, 15, 8
+SHARPNESS = 4  # of the soft maximum
+CLOSE = {True: 0.7, False: 0.35}  # what a close call counts as, by whether it went to "decision"
 MOST_CANDIDATES = 60  # of one commit
-LEAST_COMMITS = 8  # in which a shape is seen
-LEAST_REPOSITORIES = 3  # in which a word is, so that no product's own names are kept
+# In how many repositories a sign must be seen, so that no product's own names and habits are kept.
+LEAST_FOR_SHAPE, LEAST_FOR_WORD = 5, 3
 STEP = 0.02
 LEAST_WORD = 0.08
 
@@ -56,7 +60,8 @@ def sample(clones: Path, commit: Commit) -> Sample:
         return is_handwritten(path) and not is_test and not is_vendored(path)
 
     sides = ({path: side[path] for path in side if is_read(path)} for side in commits.sides(clones, commit))
-    return commit, [candidate for unit in candidates(*sides)[0] for candidate in unit]
+    found = (candidate for unit in candidates(*sides)[0] for candidate in unit)
+    return commit, sorted(found, key=lambda candidate: candidate.is_hint)
 
 
 def meanings(words: list[str]) -> dict[str, np.ndarray]:
@@ -76,20 +81,16 @@ def meanings(words: list[str]) -> dict[str, np.ndarray]:
     return dict(zip(words, vectors @ axes, strict=True))
 
 
+def common(samples: list[Sample], names: Callable[[Signs], Iterable[str]], least: int) -> list[str]:
+    seen: dict[str, set[str]] = {}
+    for commit, found in samples:
+        seen.setdefault(commit.repository, set()).update(*(names(one.signs) for one in found))
+    counts = Counter(name for held in seen.values() for name in held)
+    return sorted(name for name, count in counts.items() if count >= least)
+
+
 def common_words(samples: list[Sample]) -> list[str]:
-    seen = {
-        (word, commit.repository) for commit, found in samples for one in found for word in one.signs.words
-    }
-    return sorted(
-        word for word, count in Counter(word for word, _ in seen).items() if count >= LEAST_REPOSITORIES
-    )
-
-
-def common_shapes(samples: list[Sample]) -> list[str]:
-    counts = Counter(
-        shape for _, found in samples for shape in {s for one in found for s in one.signs.shapes}
-    )
-    return sorted(shape for shape, count in counts.items() if count >= LEAST_COMMITS)
+    return common(samples, lambda signs: [*signs.words, *signs.around], LEAST_FOR_WORD)
 
 
 def matrix(rows: list[dict[str, float]], names: list[str]) -> sparse.csr_array:
@@ -102,38 +103,42 @@ def matrix(rows: list[dict[str, float]], names: list[str]) -> sparse.csr_array:
 def fit(samples: list[Sample], vectors: dict[str, np.ndarray]) -> Weights:
     """Its threshold is where a commit is as likely a decision as not."""
     samples = [(commit, found[:MOST_CANDIDATES]) for commit, found in samples if found]
-    shapes, words = common_shapes(samples), common_words(samples)
+    shapes, words = common(samples, lambda signs: signs.shapes, LEAST_FOR_SHAPE), common_words(samples)
     signs = [one.signs for _, found in samples for one in found]
     by_shape = matrix([dict.fromkeys(one.shapes, 1.0) for one in signs], shapes)
-    by_word, by_meaning = matrix([one.words for one in signs], words), np.array([vectors[w] for w in words])
+    by_word, by_around = (matrix([getattr(one, at) for one in signs], words) for at in ("words", "around"))
+    by_meaning = np.array([vectors[word] for word in words])
     sizes = np.array([len(found) for _, found in samples])
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
     labels = np.array(
         [CLOSE[c.label == "decision"] if c.close else c.label == "decision" for c, _ in samples]
     )
-    scale = np.repeat(np.array(PENALTIES) ** -0.5, [len(shapes), len(words), DIMENSIONS])
+    lengths = [len(shapes), *[len(words), DIMENSIONS] * 2]
+    scale = np.repeat(np.array(PENALTIES) ** -0.5, lengths)
 
-    def unpacked(point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        of_shapes, own, of_meaning = np.split(point[1:] * scale, [len(shapes), len(shapes) + len(words)])
-        return of_shapes, own + by_meaning @ of_meaning
+    def unpacked(point: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        of_shapes, own, meant, own_around, meant_around = np.split(point[1:] * scale, np.cumsum(lengths[:-1]))
+        of_words = own + by_meaning @ meant
+        return of_shapes, of_words, of_words + own_around + by_meaning @ meant_around
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-        of_shapes, of_words = unpacked(point)
-        scores = point[0] + by_shape @ of_shapes + by_word @ of_words
+        of_shapes, of_words, of_around = unpacked(point)
+        scores = point[0] + by_shape @ of_shapes + by_word @ of_words + by_around @ of_around
         best = np.maximum.reduceat(scores, starts)
         shares = np.exp(SHARPNESS * (scores - best[owner]))
         totals = np.add.reduceat(shares, starts)
         odds = best + np.log(totals) / SHARPNESS
         errors = (expit(odds) - labels)[owner] * shares / totals[owner]
-        in_words = errors @ by_word
-        slope = np.r_[errors @ by_shape, in_words, in_words @ by_meaning] * scale + point[1:]
-        return (np.logaddexp(0, odds) - labels * odds).sum() + point[1:] @ point[1:] / 2, np.r_[
-            errors.sum(), slope
-        ]
+        around = errors @ by_around
+        anywhere = errors @ by_word + around
+        slope = np.r_[errors @ by_shape, anywhere, anywhere @ by_meaning, around, around @ by_meaning]
+        cost = (np.logaddexp(0, odds) - labels * odds).sum() + point[1:] @ point[1:] / 2
+        return cost, np.r_[errors.sum(), slope * scale + point[1:]]
 
-    point = minimize(loss, np.zeros(1 + len(scale)), jac=True, method="L-BFGS-B").x
-    of_shapes, of_words = unpacked(point)
-    return Weights(rounded(shapes, of_shapes, STEP), rounded(words, of_words, LEAST_WORD), -point[0])
+    point = minimize(loss, np.zeros(1 + len(scale)), jac=True, method="L-BFGS-B", tol=1e-7).x
+    of_shapes, *of_words = unpacked(point)
+    own, around = (rounded(words, weights, LEAST_WORD) for weights in of_words)
+    return Weights(rounded(shapes, of_shapes, STEP), own, around, -point[0])
 
 
 def rounded(names: list[str], weights: np.ndarray, least: float) -> dict[str, float]:
@@ -170,6 +175,7 @@ def written(weights: Weights) -> str:
     return (
         '"""How much each sign speaks for a business decision. Generated by benchmarks/review_weights.py."""\n\n'
         f"THRESHOLD = {weights.threshold:.2f}\n\nSHAPES = {table(weights.shapes)}\n\nWORDS = {table(weights.words)}\n"
+        f"\nAROUND = {table(weights.around)}\n"
     )
 
 

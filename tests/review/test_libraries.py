@@ -85,6 +85,17 @@ def sides(where, code, old, new):
         ("constant", "ts", "return Vouchers.updateOne({ code: order.code }, { $set: { used: true } });", "true", "false"),
         ("filter", "py", "return Plan.objects.active().first()", ".active()", ""),
         ("filter", "Pages/Index.cs", "class IndexPage { int Render() => cache.Pages.Where(t => t.Status == Status.Open).Count(); }", "Open", "Paid"),
+        ("operator", "a.ts", "export const mayRefund = traced(async (paid, asked) => paid < asked);", "paid < asked", "asked < paid"),
+        ("filter", "ts", 'return db.from("orders").select().eq("team", user.team);', ");", ').eq("archived", false);'),
+        ("filter", "ts", 'return db.from("orders").select().gte("total", 100).limit(5);', "gte", "gt"),
+        ("filter", "py", "return Invoice.search([('party', '=', user)])", "user)", "user), ('state', 'not in', ['draft'])"),
+        ("filter", "py", "return Invoice.search([('total', '>', order.total)])", "'>'", "'>='"),
+        ("permission", "a.py", "@method_decorator(staff_required, name='dispatch')\nclass Payouts(View):\n    pass\n", "staff", "login"),
+        ("permission", "a.ts", "class Orders {\n@Delete()\nremove(id) { return drop(id); }\n}", "@Delete", "@Public()\n@Delete"),
+        ("guard", "a.ts", "class Applicant {\n@Validate(AnyNumber, {message: 'a'})\nphone: string;\n}", "AnyNumber", "UkPhone"),
+        ("status", "A.java", 'class A { static final String OPEN_STATUS = "status==(Paid OR Ongoing)"; }', "Ongoing", "Ongoing OR Void"),
+        ("constant", "ts", "return fetchAll(`due eq ${order.due} and cancelled eq null`);", " and cancelled eq null", ""),
+        ("constant", "a.go", "package a\nvar validPayee = regexp.MustCompile(`[^ a-z]`)\n", "a-z", "a-z0-9"),
     ],
 )  # fmt: skip
 def test_a_decision_changes(kind, where, code, old, new):
@@ -147,6 +158,17 @@ def test_a_decision_changes(kind, where, code, old, new):
         ("go", "return ship(order)", "return", 'sublogger.Error().Msg("order is not paid")\nreturn'),
         ("A.java", "class A { @Access(AccessType.FIELD) int fee; }", "@Access(AccessType.FIELD)", '@AdminPresentation(name = "Fee")'),
         ("a.jsx", "Order.propTypes = { status: oneOf([Status.PAID]) };", "PAID", "PAID, Status.LOST"),
+        ("cs", "var (net, tax) = Split(order); if (tax == null) throw new No();", "tax", "vat"),
+        ("cs", "if (!(order.Result is Refund)) Ship(order);", "!(order.Result is Refund)", "order.Result is not Refund"),
+        ("cs", "return await items.Where(i => i.Paid).ToListAsync();", "ToListAsync()", "AsNoTracking().ToArrayAsync().ConfigureAwait(false)"),
+        ("java", "return items.stream().filter(Item::isPaid).collect(Collectors.toList());", "collect(Collectors.toList())", "toList()"),
+        ("A.java", 'class A { static final List<String> PLANS = Collections.unmodifiableList(Arrays.asList("A", "B")); }', '"A", "B"', '"B", "A"'),
+        ("py", "if len(order.refunds):\n    raise No()", "len(order.refunds)", "order.refunds"),
+        ("py", "if order.duration == 'repeating':\n    renew(order)", "'repeating'", "Duration.repeating"),
+        ("ts", "order.status = 'REVOKED_BY_USER';", "'REVOKED_BY_USER'", "Status.REVOKEDBYUSER"),
+        ("a.ts", "export const mayRefund = traced(async (paid, asked) => paid < asked);", "asked", "wanted"),
+        ("a.ts", "class Applicant {\n@Validate(UkPhone, {message: 'bad'})\nphone: string;\n}", ", {message: 'bad'}", ""),
+        ("go", "if err := pay(order); err != nil {\nreturn err\n}\nreturn nil", "return err", 'return fmt.Errorf("cannot pay: %w", err)'),
     ],
 )  # fmt: skip
 def test_another_spelling_is_no_difference(where, code, old, new):
@@ -195,6 +217,15 @@ def test_the_same_edit_in_two_functions_of_one_name_is_no_move():
     program = "def check(start, end):\n    if end {} start:\n        raise No()\n"
     before, after = ({path: program.format(sign) for path in ("a.py", "b.py")} for sign in ("<=", "<"))
     assert [found.new.path for found in decisions(before, after)] == ["a.py", "b.py"]
+
+
+def test_a_repository_method_without_a_body_is_its_query():
+    files = {
+        "LoanRepository.java": "interface LoanRepository { List<Loan> findByStatusAndDueBefore(Status s, Date d); }",
+        "Loans.java": "class Loans { List<Loan> late() { return loans.findByStatusAndDueBefore(OPEN, today); } }",
+    }
+    after = {path: text.replace("DueBefore", "DueAfter") for path, text in files.items()}
+    assert [found.kind for found in decisions(files, after)] == ["filter"]
 
 
 def test_a_pattern_is_quoted_with_its_subject():

@@ -22,7 +22,7 @@ GUARD = "    if {}:\n        return\n    prepare"
         ("members/renewal.py", ("renew", "membership", "extend"), "membership.lapsed", True),
         ("benefits/appeals.py", ("lodge", "appeal", "accept"), "appeal.applicant.exempt", True),
         ("core/cache.py", ("warm", "cache", "prefetch"), "cache.backend.primed", False),
-        ("core/sockets.py", ("reconnect", "websocket", "ping"), "websocket.closed", False),
+        ("core/sockets.py", ("reconnect", "websocket", "ping"), "websocket.buffering", False),
     ],
 )
 def test_a_guard_is_judged_by_the_words_around_it(path, names, condition, is_listed):
@@ -40,6 +40,23 @@ def test_a_guard_is_judged_by_the_words_around_it(path, names, condition, is_lis
 )  # fmt: skip
 def test_what_is_often_plumbing_is_listed_once_in_the_business(code, old, new, shown):
     assert [found.after for found in decisions(*sides("billing/refunds.py", code, old, new))] == [shown]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "old", "new", "shown"),
+    [
+        ("billing/cart.js", "function applyDiscount(cart, input) {\n  cart.discountPercent = parseInt(input);\n}", "parseInt", "parseFloat", "cart.discountPercent = parseFloat(input)"),
+        ("billing/Trial.java", "class Trial { Date expiryDate(Date start) { return addDays(start, 1); } }", "Days", "Months", "return addMonths(start, 1)"),
+    ],
+)  # fmt: skip
+def test_so_is_a_call_of_another_function(path, code, old, new, shown):
+    assert [found.after for found in decisions(*sides(path, code, old, new))] == [shown]
+
+
+def test_an_error_in_go_that_starts_to_fail_a_payment():
+    code = "package pay\nfunc SettlePayment(payment *Payment) error {\nif err := capture(payment); err != nil {\nreturn err\n}\nreturn nil\n}\n"
+    branch = "if errors.Is(err, ErrInsufficientFunds) {\npayment.Status = StatusDeclined\n}\nreturn err"
+    assert "errors.Is(err, ErrInsufficientFunds)" in [found.after for found in decisions(*sides("billing/pay.go", code, "return err", branch))]  # fmt: skip
 
 
 def test_a_new_guard_asks_what_the_function_already_asked():

@@ -73,11 +73,7 @@ def differences(old: Tree, new: Tree) -> list[tuple[Tree, Tree]]:
 
 def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
     if one.op == "str":  # "paid" and Status.PAID
-        member = other.kids[0] if other.op == "attr" and other.value in ("value", "name") else other
-        spelt, named = words_of(one.value), words_of(member.last)
-        return (
-            bool(spelt) and other.op in ("name", "attr") and is_fixed(other) and named[-len(spelt) :] == spelt
-        )
+        return other.op in ("name", "attr") and _spells(one.value, other)
     if one.op == "num":
         return one.value == http_status(other)
     if one.op == "kw" and other.op != "kw":  # `filter_by(paid=True)` and `where(Order.paid == True)`
@@ -94,6 +90,14 @@ def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
     return loose and (
         other.op in ("call", "index", "inline", "cond") or (other.op in _CHAINS and _share_a_word(one, other))
     )
+
+
+def _spells(text: str, constant: Tree) -> bool:
+    member = constant.kids[0] if constant.op == "attr" and constant.value in ("value", "name") else constant
+    spelt, named = words_of(text), words_of(member.last)
+    is_named_so = named[-len(spelt) :] == spelt or "".join(named) == "".join(spelt)
+    in_enum = any(holder.op != "call" and holder.last[:1].isupper() for holder in constant.kids)
+    return bool(spelt) and is_named_so and (is_fixed(constant) or in_enum)
 
 
 def _as_test(named: Tree) -> Tree:

@@ -88,6 +88,6 @@ def _match(pair: Pair, old: Side, new: Side) -> Match:
         borrowed = [name for name in was - now if old.function(pair.was, name, borrowed=True)]
         borrowed += [name for name in now - was if new.function(pair.now, name, borrowed=True)]
         other = Match(pair, old, new, frozenset(borrowed)) if borrowed else None
-        if other and all(candidate.is_hint for candidate in other.candidates()):
+        if other and other.is_unchanged:
             return other
     return match

@@ -9,9 +9,11 @@ from ruleward.checks.meaning.values import of_value
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.tree import Tree
-from ruleward.readers.code.words import folded
+from ruleward.readers.code.words import folded, words_of
 
 _RULES = words.BOUNDS | words.CONSTRAINTS
+_TELLS_OF_RULES = (words.BUSINESS - words.PERMISSION) | words.CHECKS | words.RESTRICTING
+_TELLS_OF_RULES |= {"valid", "validator", "phone", "skip"}
 _SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
     "filter": ("filter", "filter"),
     "join": ("value", "filter"),
@@ -32,21 +34,21 @@ def of_head(tree: Tree, on_field: bool = False) -> Iterator[Fact]:
         for kid in tree.kids:
             yield from of_head(kid) if kid.op == "mark" else _default(kid, tree)
         return
-    call = tree.kids[0]
+    call = _unwrapped(tree.kids[0])
     name, about = folded(call.last), terms(call.last)
     if on_field and name == "notnull":  # on a parameter or a method it is a type
         yield Fact("mark", "guard", "", Tree("name", name), tree, Weight.SURE)
     elif _names_permission(call) or _depends_on_permission(call):
         yield Fact("mark", "permission", "", call, tree, Weight.SURE)
     elif name in _RULES or (on_field and "required" in about) or about & (words.AUDIT | words.TENANCY):
-        bare = call.with_kids(
-            [kid for kid in call.kids if not (kid.op == "kw" and terms(kid.value) & words.WORDING)]
-        )
-        yield Fact("mark", "threshold" if name in words.BOUNDS else "guard", "", bare, tree, Weight.SURE)
+        kind: Kind = "threshold" if name in words.BOUNDS else "guard"
+        yield Fact("mark", kind, "", _without_wording(call), tree, Weight.SURE)
     elif name in ("default", "defaultvalue", "columndefault"):
         yield Fact("value", "default", "default", call.kids[-1], tree, Weight.SURE)
     else:
         yield from _settings(call, tree)
+        if about & _TELLS_OF_RULES or (on_field and words_of(call.last)[:1] == ("is",)):
+            yield Fact("mark", "guard", "", _without_wording(call), tree, Weight.HINT)
 
 
 def of_sql(tree: Tree) -> Iterator[Fact]:
@@ -60,6 +62,22 @@ def of_sql(tree: Tree) -> Iterator[Fact]:
         weight = Weight.SURE if added and not counted else Weight.CHANGED
         kind = "status" if kind == "constant" and terms(label.value) & {"status", "state"} else kind
         yield Fact(sort, kind, label.value if sort == "value" else "", part, tree, weight, in_sql=True)
+
+
+def _unwrapped(call: Tree) -> Tree:
+    """Django's `method_decorator(login_required)` is the decorator in it."""
+    return (
+        call.kids[1] if call.last == "method_decorator" and len(call.kids) > 1 and call.kids[1].last else call
+    )
+
+
+def _without_wording(tree: Tree) -> Tree:
+    kids = (
+        _without_wording(kid)
+        for kid in tree.kids
+        if not (kid.op == "kw" and terms(kid.value) & words.WORDING)
+    )
+    return tree.with_kids([kid for kid in kids if kid.op != "map" or kid.kids or tree.op != "call"])
 
 
 def _default(value: Tree, parameter: Tree) -> Iterator[Fact]:
@@ -76,7 +94,7 @@ def _names_permission(call: Tree) -> bool:
     about = terms(call.last)
     if about & {"presentation", "display"} or any(part.value == "AccessType" for part in call.walk()):
         return False
-    return bool(about & words.PERMISSION) or folded(call.last) in ("useguards", "userpassestest")
+    return bool(about & words.PERMISSION) or folded(call.last) in ("useguards", "userpassestest", "public")
 
 
 def _depends_on_permission(call: Tree) -> bool:

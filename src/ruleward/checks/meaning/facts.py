@@ -113,7 +113,10 @@ def refusal(value: Tree, source: Tree) -> Fact:
         codes = [code for code in codes if code.op != "num"]
     parts = [Tree("name", name), *sorted({code.form: code for code in codes}.values(), key=repr)]
     is_handed_on = value.op in ("local", "null") or (value.op, value.value) == ("name", "err")
-    is_idle = is_handed_on or terms(root.last) & {"unreachable", "implemented"}
+    is_stub = (
+        terms(root.last) & {"unreachable", "implemented"} or root.last == "UnsupportedOperationException"
+    )
+    is_idle = is_handed_on or is_stub
     weight = Weight.CLAIMED if is_idle else Weight.SURE
     return Fact("exit", "reason-code", "", Tree("list", "", parts), source, weight)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ruleward.checks.meaning import declared, facts, values
 from ruleward.checks.meaning.chains import of_chain
 from ruleward.checks.meaning.facts import Ending, Fact, Weight
-from ruleward.checks.meaning.idioms import asks, is_boolean
+from ruleward.checks.meaning.idioms import asks, is_boolean, is_size, negated
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
-from ruleward.readers.code.tree import FALSE, NOTHING, NULL, TRUE, Tree
+from ruleward.readers.code.tree import FAILED, FALSE, NOTHING, NULL, TRUE, Tree
 
 Branch = tuple[int, Tree]  # a gate, and the value under it
 
@@ -32,6 +32,7 @@ class Flow:
         """`place` is "constant" or "field" when the tree defines one."""
         self.circuit = Circuit()
         self.facts: list[Fact] = []
+        self.on_failure: list[Fact] = []  # those in Go's `if err != nil` branches
         self.steps: list[Step] = []
         self.conditions: list[Tree] = []
         self.jumps: list[Step] = []  # out of a round of a loop ("continue"), or out of the loop ("break")
@@ -66,6 +67,9 @@ class Flow:
 
     def _if(self, tree: Tree) -> None:
         test, *branches = tree.kids
+        if FAILED.form in (test.form, negated(test).form):
+            with self._setting(facts=self.on_failure, jumps=[], conditions=[]):
+                self._handle(branches[test.op == "not"], self._path)
         holds = self._condition(test, facts.ending(branches))
         entry, ends = self._path, NEVER
         for gate, branch in zip((holds, self.circuit.negate(holds)), branches, strict=True):
@@ -102,10 +106,14 @@ class Flow:
         entry = self._path
         self._statement(body)
         for handler in handlers.kids:
-            with self._setting(_path=entry, _handling=True, _returns=[], _breaks=None, _rounds=[]):
-                self._statement(handler)
+            self._handle(handler, entry)
         with self._setting(_path=self._path or entry):
             self._statement(always)
+
+    def _handle(self, handler: Tree, entry: int) -> None:
+        """What happens on an error is off the paths that are compared."""
+        with self._setting(_path=entry, _handling=True, _returns=[], _breaks=None, _rounds=[]):
+            self._statement(handler)
 
     def _jump(self, tree: Tree) -> None:
         if tree.value == "break" and self._breaks is not None:
@@ -203,10 +211,12 @@ class Flow:
 
     def _test(self, tree: Tree, whole: Tree, ends: Ending) -> int:
         circuit = self.circuit
-        if tree.op in ("bool", "null"):
+        if tree.op in ("bool", "null") or tree.form == FAILED.form:
             return ALWAYS if tree.value == "true" else NEVER
         if tree.op == "not":
             return circuit.negate(self._test(tree.kids[0], whole, ends))
+        if is_size(tree):
+            return self._test(tree.kids[1], whole, ends)
         if tree.op == "assign":
             self._assign(tree)
             return self._test(tree.kids[0], whole, ends)

@@ -6,7 +6,7 @@ Afterwards the only comparisons are `<`, `==`, `in` and `instanceof`, and operan
 from collections.abc import Sequence
 
 from ruleward.readers.code.reader import computed
-from ruleward.readers.code.tree import FALSE, LITERALS, NULL, TRUE, Tree, call, number
+from ruleward.readers.code.tree import FAILED, FALSE, LITERALS, NULL, TRUE, Span, Tree, call, number
 from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _OPERATORS = {
@@ -25,6 +25,7 @@ _OPERATORS = {
     }.items()
     for name in names.split()
 }
+_COLUMN_TESTS = frozenset("eq neq gt gte lt lte is in like ilike".split())
 _MEMBERSHIP = frozenset({"contains", "includes", "has", "containskey"})
 _NUMBERS = frozenset(
     "decimal bigdecimal valueof newfromint newfromfloat requirefromstring float float64".split()
@@ -93,7 +94,7 @@ def is_boolean(tree: Tree) -> bool:
             tree.kids[0].op == "name" or tree.kids[-1].op == "lambda"
         )  # an ORM's `.All(&rows)` has none
         return folded(tree.last) in QUANTIFIERS and len(tree.kids) == 2 and has_test
-    return tree.op == "not" or (tree.op == "bin" and tree.value in _COMPARISONS)
+    return tree.op == "not" or tree.form == FAILED.form or (tree.op == "bin" and tree.value in _COMPARISONS)
 
 
 def asks(tree: Tree) -> bool:
@@ -175,7 +176,21 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
         return _function(tree, name, [owner]) if name in _EMPTY or name == "any" else None
     if name in ("get", "getordefault") and len(given) == 2 and (is_fixed(given[1]) or name != "get"):
         return _bin("??", [simplified(Tree("index", "", [owner, given[0]], tree.at)), given[1]], tree)
+    if name in _COLUMN_TESTS and len(given) == 2 and given[0].op == "str" and _is_chain(owner):
+        test = Tree(
+            "list", "", [given[0], Tree("str", name), given[1]], Span(given[0].line, _link(name, given))
+        )
+        return tree.with_kids([Tree("attr", "where", [owner], callee.at), test])
     return _operator(tree, name, [owner, *given] if len(given) == 1 else given)
+
+
+def _is_chain(owner: Tree) -> bool:
+    """As in PostgREST's `from("orders").select().eq("paid", true)`."""
+    return owner.op == "call" or "query" in words_of(owner.quote)[-1:]
+
+
+def _link(name: str, given: list[Tree]) -> str:
+    return f".{name}({', '.join(kid.quote for kid in given)})"
 
 
 def _one_filter(first: Tree, second: Tree) -> Tree | None:
@@ -264,9 +279,9 @@ def _comparison(tree: Tree) -> Tree:
 
 
 def _less(tree: Tree, left: Tree, right: Tree) -> Tree:
-    if _is_size(right) and left.form == "num:0()":
+    if is_size(right) and left.form == "num:0()":
         return right.kids[1].placed(tree.at)
-    if _is_size(left) and right.form == "num:1()":
+    if is_size(left) and right.form == "num:1()":
         return negated(left.kids[1]).placed(tree.at)
     return Tree("bin", "<", [left, right], tree.at)
 
@@ -275,13 +290,13 @@ def _equality(tree: Tree, left: Tree, right: Tree) -> Tree:
     for one, other in ((left, right), (right, left)):
         if other.op == "bool":
             return (one if other.value == "true" else negated(one)).placed(tree.at)
-        if other.form == "str:()" or (other.form == "num:0()" and _is_size(one)):
+        if other.form == "str:()" or (other.form == "num:0()" and is_size(one)):
             return negated(one.kids[1] if other.op == "num" else one).placed(tree.at)
     # What is fixed goes last, so that a test keeps its shape when either side is renamed.
     return Tree("bin", "==", sorted([left, right], key=lambda kid: (is_fixed(kid), kid.form)), tree.at)
 
 
-def _is_size(tree: Tree) -> bool:
+def is_size(tree: Tree) -> bool:
     return tree.op == "call" and tree.last == "len" and len(tree.kids) == 2
 
 

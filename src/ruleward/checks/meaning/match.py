@@ -6,7 +6,7 @@ from ruleward.checks.meaning.alike import differences
 from ruleward.checks.meaning.edits import Edit, cancel, edits
 from ruleward.checks.meaning.facts import Weight
 from ruleward.checks.meaning.flow import Flow
-from ruleward.checks.meaning.hints import is_hint
+from ruleward.checks.meaning.hints import Hints
 from ruleward.checks.meaning.paths import rerouted
 from ruleward.checks.meaning.rewrite import Rewriter
 from ruleward.checks.meaning.risks import risks_in
@@ -34,16 +34,23 @@ class Match:
         self._kept = cancel(self.before, self.after)
         self.shares_logic = False
 
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether nothing but hints is left."""
+        changed, _ = edits(list(self.before), list(self.after), self._kept)
+        return not any(standing_of(edit, self.piece) for edit in changed) and not any(self._rerouted())
+
     def candidates(self) -> list[Candidate]:
         changed, repeats = edits(list(self.before), list(self.after), self._kept)
+        changed += self._on_failure()
         scene = Scene(Pair(self.was, self.now), self._sides, (self._old, self._new), changed)
         weighed = [(edit, standing_of(edit, self.piece)) for edit in changed]
         guards = [edit for edit, standing in weighed if standing and _is_whole_guard(edit)]
         offered = [(edit, standing, "edit" if standing else "hint") for edit, standing in weighed]
         offered += [(edit, standing_of(edit, self.piece), "repeat") for edit in repeats]
-        found = []
+        hints, found = Hints(self.piece, [*changed, *repeats]), []
         for edit, standing, origin in offered:
-            if (origin == "edit" or is_hint(edit, self.piece)) and not _follows(edit, guards):
+            if (origin == "edit" or edit in hints) and not _follows(edit, guards):
                 difference = self._edited(edit, standing or "logic")
                 found.append(Candidate(difference, scene.of_edit(difference, origin, edit), origin != "edit"))
         is_explained = any(item.seems_to_decide for item in found)
@@ -52,6 +59,13 @@ class Match:
         found += (Candidate(item, scene.of_whole(item, "member")) for item in self._member())
         is_alone = len({item.difference[1:3] for item in found if not item.is_hint}) == 1
         return [item._replace(is_alone=is_alone) for item in found]
+
+    def _on_failure(self) -> list[Edit]:
+        """Passing an error on is rewritten all the time, so these are only hints."""
+        before, after = (
+            [fact._replace(weight=Weight.HINT) for fact in flow.on_failure] for flow in (self._old, self._new)
+        )
+        return edits(before, after, cancel(before, after))[0]
 
     def _flow(self, piece: Piece | None, other: Piece | None, side: Side, borrowed: frozenset[str]) -> Flow:
         if piece is None or (piece.alone and _is_data(piece)):  # that counts where it is read

@@ -40,8 +40,13 @@ class Rewriter:
         self.named_there = {part.value for part in other.walk() if part.op in ("name", "attr")}
         self.inlined: list[Piece] = []
         self.budget = _LARGEST_UNIT
+        self.signatures: set[tuple[str, ...]] = set()  # of the closures that both sides have
+        self._other = other
 
     def unit(self, piece: Piece) -> Tree:
+        self.signatures = {
+            names for names, _ in _signatures(self._other).items() & _signatures(piece.tree).items()
+        }
         return _Scope(self, piece, piece.tree, (piece,)).expression(piece.tree)
 
 
@@ -160,14 +165,15 @@ class _Scope:
         return size < 4 * _LARGEST_INLINED and self._rewriter.budget > 0
 
     def _scoped(self, tree: Tree) -> Tree:
-        """The variables of a loop or a lambda have no names worth comparing."""
+        """The variables of a loop or a lambda have no names worth comparing, unless it has several and keeps them."""
         if tree is self._top and len(self._stack) == 1:
             self.values.update(self._unshared_parameters([kid for kid in tree.kids if kid.op == "param"]))
             return self._rebuilt(tree, False)
         own = tree.kids[:1] if tree.op == "loop" else [kid for kid in tree.kids if kid.op == "param"]
         names = [name for part in own for name in _bound(part)]
         hidden = {name: self.values[name] for name in names if name in self.values}
-        self.values.update(dict.fromkeys(names, Tree("local", UNNAMED)))
+        is_kept = tree.op == "lambda" and len(self._stack) == 1 and tuple(names) in self._rewriter.signatures
+        self.values.update({name: Tree("local", name if is_kept else UNNAMED) for name in names})
         result = self._rebuilt(tree, False)
         self.values = {name: value for name, value in self.values.items() if name not in names} | hidden
         return result
@@ -241,6 +247,13 @@ class _Scope:
     def _inside(self, piece: Piece, tree: Tree, use: Tree) -> "_Scope":
         line = self._line or (use.line if piece.file is not self._piece.file else 0)
         return _Scope(self._rewriter, piece, tree, (*self._stack, piece), line)
+
+
+def _signatures(tree: Tree) -> Counter[tuple[str, ...]]:
+    """The parameters of each closure that has several, and so could mistake one for another."""
+    closures = (part for part in tree.walk() if part.op == "lambda")
+    found = (tuple(kid.value for kid in part.kids if kid.op == "param") for part in closures)
+    return Counter(names for names in found if len(names) > 1)
 
 
 def _arguments(parameters: Sequence[Tree], given: Sequence[Tree], scope: _Scope) -> Mapping[str, Tree]:

@@ -5,12 +5,13 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from ruleward.checks.meaning.shapes import IN_PLACE, LIMIT, REFUSES
+from ruleward.checks.meaning.shapes import EXACT, IN_PLACE, LIMIT, REFUSES, TOO_DEEP
 from ruleward.checks.meaning.signs import Signs
 from ruleward.model.code import Difference, Standing
 
 _STANDINGS: tuple[Standing, ...] = ("logic", "decision", "business")
 _OF_MACHINERY = -0.75  # the score of words under which they outweigh the shape of a plain edit
+_FEW_AGAINST = -1.1  # the score of those words alone that speak for machinery
 _MOST_COMPARED = 200
 
 
@@ -24,19 +25,26 @@ class Candidate(NamedTuple):
     def seems_to_decide(self) -> bool:
         return not self.is_hint and self.difference.standing != "logic"
 
+    @property
+    def is_only_a_value(self) -> bool:
+        """Beside a surer difference, such a hint mostly carries that one out."""
+        return self.is_hint and "value" in self.signs.shapes
+
 
 class Weights(NamedTuple):
     shapes: Mapping[str, float]
     words: Mapping[str, float]
+    around: Mapping[str, float]
     threshold: float
 
 
 def settle(unit: Sequence[Candidate]) -> list[Difference]:
     """Gives the differences of one unit their standing. With one that is listed, its like are listed too."""
     passes = [score(candidate, _fitted()) > _fitted().threshold for candidate in unit]
-    has_decision = any(passes)
+    has_decision, is_explained = any(passes), any(not it.is_hint for it in compress(unit, passes))
     listed = [
-        has_decision and (it.seems_to_decide or passed) for it, passed in zip(unit, passes, strict=True)
+        has_decision and (it.seems_to_decide or (passed and not (is_explained and it.is_only_a_value)))
+        for it, passed in zip(unit, passes, strict=True)
     ]
     shown = [candidate.difference for candidate in compress(unit, listed)][:_MOST_COMPARED]
     found = []
@@ -55,19 +63,24 @@ def settle(unit: Sequence[Candidate]) -> list[Difference]:
 
 def score(candidate: Candidate, weights: Weights) -> float:
     signs = candidate.signs
-    of_words = sum(weights.words.get(word, 0) * share for word, share in signs.words.items())
-    if candidate.seems_to_decide and _is_plain(candidate, of_words > _OF_MACHINERY):
+    tables = (signs.words, weights.words), (signs.around, weights.around)
+    of_words = [table.get(word, 0) * share for shares, table in tables for word, share in shares.items()]
+    is_plain = candidate.is_alone and _is_plain(candidate, of_words)
+    if candidate.seems_to_decide and (is_plain or TOO_DEEP in signs.shapes):
         return float("inf")
-    return of_words + sum(weights.shapes.get(shape, 0) for shape in signs.shapes)
+    return sum(of_words) + sum(weights.shapes.get(shape, 0) for shape in signs.shapes)
 
 
-def _is_plain(candidate: Candidate, may_be_business: bool) -> bool:
+def _is_plain(candidate: Candidate, of_words: Sequence[float]) -> bool:
     """Commits teach little about a rare shape or neutral names, so these are listed whatever they score."""
-    shapes = candidate.signs.shapes
-    alters = candidate.is_alone and not shapes.isdisjoint((IN_PLACE, REFUSES))
-    if candidate.difference.standing == "business":
-        return alters or (may_be_business and (candidate.is_alone or LIMIT in shapes))
-    return alters and may_be_business
+    shapes, difference = candidate.signs.shapes, candidate.difference
+    is_exact = difference.kind in ("threshold", "operator") or not shapes.isdisjoint(EXACT)
+    if is_exact and difference.standing == "business":
+        return True
+    is_coded = difference.kind in ("status", "reason-code") and ("test" not in shapes or IN_PLACE in shapes)
+    if is_exact or is_coded or not shapes.isdisjoint((REFUSES, LIMIT)):
+        return sum(of_words) > _OF_MACHINERY
+    return IN_PLACE in shapes and sum(min(0, weight) for weight in of_words) > _FEW_AGAINST
 
 
 def _encloses(outer: Difference, inner: Difference) -> bool:
@@ -80,7 +93,7 @@ def _encloses(outer: Difference, inner: Difference) -> bool:
 def _fitted() -> Weights:
     from ruleward.checks.meaning import weights
 
-    return Weights(_table(weights.SHAPES), _table(weights.WORDS), weights.THRESHOLD)
+    return Weights(_table(weights.SHAPES), _table(weights.WORDS), _table(weights.AROUND), weights.THRESHOLD)
 
 
 def _table(text: str) -> dict[str, float]:

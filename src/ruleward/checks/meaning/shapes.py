@@ -6,12 +6,16 @@ from ruleward.checks.meaning.alike import callees, closeness
 from ruleward.checks.meaning.facts import Fact, acts, has_limit, is_presence
 from ruleward.checks.meaning.flow import Step
 from ruleward.checks.meaning.idioms import asks, is_fixed
+from ruleward.checks.meaning.usage import Usage
 from ruleward.model.code import Difference
 from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.words import words_of
 
 IN_PLACE = "in place"  # it alters what was there
 REFUSES = "refuses"  # a test that leads to an error
 LIMIT = "limit"  # a condition or a formula now has a number of its own
+TOO_DEEP = "formula other"  # code that nests too deep to be read, and so to be dismissed
+EXACT = ("num to num", "unit to num", "num to unit", "constant to constant")  # one fixed value for another
 
 _SLOTS = {"[]": "item", "?": "fallback", "=": "parameter", "/rules": "rules"}
 
@@ -21,6 +25,8 @@ def of_fact(fact: Fact, way: str, found: Difference, origin: str) -> Iterator[st
     yield f"{fact.sort} {_shape(fact.tree)}"
     yield f"{fact.sort} {found.kind} {way}"
     yield f"{fact.sort} from {origin}"
+    yield from (f"{origin} {fact.sort} {way}", f"{origin} {fact.sort} {way} {_shape(fact.tree)}")
+    yield from (f"{fact.sort} ends in {word}" for word in words_of(fact.tree.last)[-1:])
     yield f"{fact.sort} seems {found.standing}"
     yield f"{fact.sort} in sql" * fact.in_sql
     yield IN_PLACE * (way not in ("added", "removed"))
@@ -28,11 +34,30 @@ def of_fact(fact: Fact, way: str, found: Difference, origin: str) -> Iterator[st
     if fact.sort in ("value", "formula"):
         slot = _slot(fact.slot)
         yield from (f"as {slot}", f"as {slot} {way}", f"as {slot} {way} {_shape(fact.tree)}")
+        yield from (f"slot ends in {word}" for word in words_of(fact.slot)[-1:])
+
+
+def of_step(step: Step, here: Usage) -> Iterator[str]:
+    yield f"step {step.role} {step.target.op} {_shape(step.value)}"
+    yield f"under {min(len(step.under), 2)}"
+    yield "in lambda" * (step.lambdas > 1)
+    if step.target.op == "local":
+        yield "feeds a test" * (step.target.quote in here.tested)
+        yield "feeds a formula" * (step.target.quote in here.reckoned)
+
+
+def of_presence(fact: Fact, way: str, here: Usage, there: Usage) -> Iterator[str]:
+    """A test of what the other side reads a member of without asking only averts a crash."""
+    if is_presence(fact.tree):
+        for side, usage in (("here", here), ("there", there)):
+            uses = usage.uses(_subject(fact.tree))
+            yield f"{way} and used {side}" * bool(uses)
+            yield f"{way} and read into {side}" * bool(uses & {"attr", "index"})
 
 
 def of_test(fact: Fact, way: str, guarded: Sequence[Step]) -> Iterator[str]:
     tree, asking = fact.tree, "presence" if is_presence(fact.tree) else "comparison"
-    subject = tree.kids[0] if tree.op == "bin" else tree
+    subject, whole = _subject(tree), fact.source
     reads = (part.form for step in guarded if step.role != "throw" for part in step.value.walk())
     yield f"{asking} {way}"
     yield f"{asking} of {subject.op}"
@@ -42,6 +67,13 @@ def of_test(fact: Fact, way: str, guarded: Sequence[Step]) -> Iterator[str]:
     yield "guards an action" * any(acts(step.value) for step in guarded)
     yield from (f"guards {step.role}" for step in guarded)
     yield from (f"guards {step.role} {_shape(step.value)}" for step in guarded[:2])
+    yield from (f"guards setting {step.target.op}" for step in guarded[:3] if step.role == "assign")
+    yield f"guards {few(len(guarded))} {way}"
+    yield "guards only text" * (bool(guarded) and all(_has_text(step.value) for step in guarded))
+    yield f"members {min(3, sum(part.op == 'attr' for part in tree.walk()))}"
+    yield f"test with {'arguments' if len(tree.kids) > 1 else 'none'}" * (tree.op == "call")
+    joined = f"{whole.value} of {min(3, len(whole.kids))}" if whole.value in ("and", "or") else "alone"
+    yield f"{joined} {way}"
 
 
 def of_replacement(was: Tree, now: Tree, parts: Sequence[tuple[Tree, Tree]]) -> Iterator[str]:
@@ -54,6 +86,21 @@ def of_replacement(was: Tree, now: Tree, parts: Sequence[tuple[Tree, Tree]]) -> 
         yield "wrapped" * (old.form in new.form)
         yield "unwrapped" * (new.form in old.form)
         yield "other text" * any(part.op in ("str", "text") for part in (*old.walk(), *new.walk()))
+        for bare, whole in ((old, new), (new, old)):
+            if whole.op == "bin" and whole.value in ("or", "??") and whole.kids[0].form == bare.form:
+                yield f"falls back on {_shape(whole.kids[-1])}"
+
+
+def few(count: int) -> str:
+    return str(count) if count < 3 else "few" if count < 5 else "several" if count < 10 else "many"
+
+
+def _subject(test: Tree) -> Tree:
+    return test.kids[0] if test.op == "bin" else test
+
+
+def _has_text(tree: Tree) -> bool:
+    return any(part.op in ("text", "markup") for part in tree.walk())
 
 
 def _slot(slot: str) -> str:

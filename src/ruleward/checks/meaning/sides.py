@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -69,9 +69,11 @@ class Pair(NamedTuple):
 
 
 class Side:
-    def __init__(self, files: Iterable[File]) -> None:
+    def __init__(self, files: Sequence[File]) -> None:
+        self.paths = {file.path for file in files}
         self.pieces = [Piece(file, unit) for file in files for unit in file.module.units]
         self.renames: dict[str, str] = {}  # to the names of the other side
+        self.edited: list[Piece] = []  # those that the other side does not have word for word
         self._named: dict[str, list[Piece]] = {}
         for piece in self.pieces:
             self._named.setdefault(piece.unit.bare, []).append(piece)
@@ -93,16 +95,26 @@ class Side:
         piece = _nearest([piece for piece in fits if piece.unit.tree.kids[-1] is not NOTHING], caller)
         return piece if piece and (piece.alone or borrowed) else None
 
-    def mentions(self, name: str) -> bool:
-        return name in self._names
+    def mentions(self, name: str) -> int:
+        return self._names[name]
 
     @cached_property
-    def _names(self) -> set[str]:
+    def _names(self) -> Counter[str]:
         text = b" ".join(piece.unit.text for piece in self.pieces).decode(errors="replace")
-        return set(re.findall(r"\w+", text))
+        return Counter(re.findall(r"\w+", text))
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        """How often each name, literal and operator stands in the edited units."""
+        return Counter(token for piece in self.edited for token in tokens(piece.tree))
 
     def defines(self, name: str) -> bool:
         return name in self._named
+
+
+def tokens(tree: Tree) -> Iterator[str]:
+    parts = (part for part in tree.walk() if part.op in ("name", "local", "attr", "kw", "num", "str", "bin"))
+    return (folded(part.quote if part.op == "local" else part.value) for part in parts)
 
 
 def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
@@ -111,6 +123,7 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
     _match(before, after, lambda piece: (piece.file.path, piece.unit.name, piece.unit.text))
     moved = _match(before, after, lambda piece: (piece.unit.bare, piece.unit.text))
     before, after = _merged(before), _merged(after)
+    old.edited, new.edited = list(before), list(after)
     pairs = _match(
         before, after, lambda piece: (piece.file.path, piece.unit.name, _family(piece), _arity(piece))
     )
@@ -251,7 +264,11 @@ def _renames(
     Where one name has become several, the new side takes them all as one again.
     """
     both = [(was, now) for was, now in [*pairs, *renamed] if was and now]
-    found = [(was.unit.bare, now.unit.bare) for was, now in both if was.unit.bare != now.unit.bare]
+    found = [
+        (was.unit.bare, now.unit.bare)
+        for was, now in both
+        if was.unit.bare != now.unit.bare and not _is_named_query(now)
+    ]
     latest = dict(found)
     merged = {now: latest[was] for was, now in found if now != latest[was] and not new.defines(was)}
     if swaps := _swaps([*pairs, *renamed]):
@@ -262,6 +279,14 @@ def _renames(
             (was, now) for was, now in commonest_last if was in defined - after and now not in before
         ]
     return {was: now for was, now in found if not new.defines(was)}, merged
+
+
+def _is_named_query(piece: Piece) -> bool:
+    """Spring Data derives a query from the name of a method that has no body, so another name is another query."""
+    is_bare = piece.tree.op == "lambda" and all(
+        kid.op == "param" or kid is NOTHING for kid in piece.tree.kids
+    )
+    return is_bare and piece.file.path.endswith("Repository.java") and "By" in piece.unit.bare
 
 
 def _defined(tree: Tree) -> list[str]:

@@ -12,10 +12,11 @@ from ruleward.checks.meaning import shapes, vocabulary
 from ruleward.checks.meaning.alike import differences
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact
-from ruleward.checks.meaning.flow import Flow, Step
-from ruleward.checks.meaning.paths import roughly
-from ruleward.checks.meaning.sides import Pair, Side
+from ruleward.checks.meaning.flow import Flow
+from ruleward.checks.meaning.sides import Pair, Side, tokens
+from ruleward.checks.meaning.usage import Usage
 from ruleward.model.code import Difference
+from ruleward.model.words import singular
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import words_of
 
@@ -23,8 +24,7 @@ Places = dict[str, frozenset[str]]  # words, by where they stand
 
 _NAMED = frozenset({"name", "local", "attr", "kw", "str", "param"})
 _MOST_NAMES = 400
-_MOST_GUARDED = 6
-_STATEMENT_LINES = 30  # how far above a fact its statement may start
+_MOST_TOKENS = 40
 _PLACE = 0.7  # what the words of one place count for
 _TOPICS = {
     "money": vocabulary.MONEY,
@@ -41,27 +41,9 @@ _TOPICS = {
 
 class Signs(NamedTuple):
     shapes: frozenset[str]
-    words: dict[str, float]  # how much each counts: the more, the fewer others stand beside it
-
-
-class _Steps:
-    """The steps of one side, to be looked up."""
-
-    def __init__(self, flow: Flow) -> None:
-        steps = [step for step in flow.steps if step.role != "test"]
-        self.forms = set(map(roughly, steps))
-        self._lines = {step.source.line: step for step in steps}
-        self._under: dict[int, list[Step]] = {}
-        for step in steps:
-            for condition, _ in step.under:
-                self._under.setdefault(id(condition), []).append(step)
-
-    def around(self, fact: Fact) -> Step | None:
-        lines = range(fact.source.line, fact.source.line - _STATEMENT_LINES, -1)
-        return next((self._lines[line] for line in lines if line in self._lines), None)
-
-    def guarded_by(self, fact: Fact) -> list[Step]:
-        return self._under.get(id(fact.source), [])[:_MOST_GUARDED] if fact.sort == "test" else []
+    # How much each word counts: the more, the fewer others stand beside it.
+    words: dict[str, float]  # of the difference and its statement
+    around: dict[str, float]  # of its function, class and path
 
 
 class Scene:
@@ -87,19 +69,17 @@ class Scene:
         side = 0 if edit.is_loss else 1
         fact, was = edit[side] or edit.either, edit.before if edit.is_replacement else None
         way = "replaced" if was else (("removed", "added") if None in edit else ("leaves", "joins"))[side]
-        step, guarded = self._steps[side].around(fact), self._steps[side].guarded_by(fact)
-        seen = [*shapes.of_fact(fact, way, found, origin), f"{self._novelty(fact, side)} {way} {fact.sort}"]
-        seen.append("in lambda" * bool(step and step.lambdas > 1))
-        if fact.sort == "test":
-            seen += [*shapes.of_test(fact, way, guarded), f"{way} over {self._age(guarded, side)} steps"]
-        else:
-            seen.append(f"in {step.role if step else 'head'}")
+        step, guarded = self._usages[side].around(fact), self._usages[side].guarded_by(fact)
         parts = differences(was.tree, fact.tree)[:2] if was else []
+        seen = [*shapes.of_fact(fact, way, found, origin), *self._setting(fact, way, side)]
         seen += [*shapes.of_replacement(was.tree, fact.tree, parts), *self._renames(parts)] if was else ()
+        edited = {"gone": [old for old, _ in parts], "come": [new for _, new in parts]}
+        for role, trees in edited.items() if was else [("lone", [fact.tree])]:
+            balance = self._balance(trees, side if role == "lone" else role == "come")
+            seen += [f"{role} {balance}", f"{role} {balance} {fact.sort} {way}"]
         near = [step.source for step in guarded] or [test for test, _ in (step.under[-2:] if step else ())]
-        changed = _words(old for old, _ in parts) ^ _words(new for _, new in parts)
         places = {
-            "changed": changed if was else _words([fact.tree]),
+            "changed": _words(edited["gone"]) ^ _words(edited["come"]) if was else _words([fact.tree]),
             "quote": _stems(f"{fact.source.quote} {was.source.quote if was else ''}"),
             "slot": _stems(f"{fact.slot} {fact.tree.last}"),
             "guarded": _stems(" ".join(tree.quote for tree in near)),
@@ -111,7 +91,7 @@ class Scene:
         unit_shapes, unit_words = self._unit
         seen += [f"from {origin}", f"kind {found.kind}", f"layer {found.layer}", f"seems {found.standing}"]
         seen += _topics({place: places[place] for place in places if place != "statement"})
-        return Signs(frozenset(filter(None, [*seen, *unit_shapes])), _shares(places, unit_words))
+        return Signs(frozenset(filter(None, [*seen, *unit_shapes])), _shares(places), unit_words)
 
     @cached_property
     def _unit(self) -> tuple[list[str], dict[str, float]]:
@@ -126,7 +106,7 @@ class Scene:
             "body": _words([piece.tree]),
             "fresh": _stems(" ".join(sorted(before ^ after)[:_MOST_NAMES])),
         }
-        return [*self._of_unit(), *_topics({"unit": places["unit"]})], _shares(places, {})
+        return [*self._of_unit(), *_topics({"unit": places["unit"]})], _shares(places)
 
     def _of_unit(self) -> Iterator[str]:
         (was, now), piece = self._pair, self._pair.either
@@ -134,26 +114,53 @@ class Scene:
         gone = sum(is_loss for _, is_loss in lone)
         yield f"file {piece.file.path.rpartition('.')[2].lower()}"
         yield f"{'new' if not was else 'old' if not now else 'changed'} {piece.unit.kind}"
-        yield f"edits {_few(len(self._edits))}"
+        yield f"edits {shapes.few(len(self._edits))}"
         yield f"gone {min(gone, 2)} come {min(len(lone) - gone, 2)}"
-        yield f"size {_few(piece.tree.size // 40)}"
+        yield f"size {shapes.few(piece.tree.size // 40)}"
         yield from (
             f"{sort} comes and goes" for sort, is_loss in {*lone} if is_loss and (sort, False) in lone
         )
         yield "markup" * any(part.op == "markup" for part in piece.tree.walk())
-        if was and now:
+        if not (was and now):
+            yield from self._of_lone_unit()
+        else:
             old, new = (flow.parameters for flow in self._flows)
             yield "renamed" * (was.unit.bare != now.unit.bare)
             yield ("more parameters" if len(new) > len(old) else "other parameters") * (old != new)
 
-    @cached_property
-    def _steps(self) -> list[_Steps]:
-        return list(map(_Steps, self._flows))
+    def _of_lone_unit(self) -> Iterator[str]:
+        """One that nothing else names, and no decorator registers, may be dead."""
+        piece = self._pair.either
+        age, unit = "new" if piece.is_new else "old", piece.unit
+        is_used = self._sides[piece.is_new].mentions(unit.bare) > 1
+        is_marked = any(kid.op == "mark" for kid in piece.tree.kids)
+        yield f"{age} {'used' if is_used else 'unused'} {'marked' if is_marked else 'unmarked'}"
+        yield f"{age} private" * (unit.bare.startswith("_") or b"private " in unit.text[:200])
+        yield f"{age} file" * (piece.file.path not in self._sides[not piece.is_new].paths)
 
-    def _age(self, steps: Sequence[Step], side: int) -> str:
-        """A test that is put around steps changes when they happen. One that comes with its own may not."""
-        known = [roughly(step) in self._steps[1 - side].forms for step in steps]
-        return "no" if not known else "old" if all(known) else "some old" if any(known) else "new"
+    @cached_property
+    def _usages(self) -> list[Usage]:
+        return list(map(Usage, self._flows))
+
+    def _setting(self, fact: Fact, way: str, side: int) -> Iterator[str]:
+        here, there = self._usages[side], self._usages[1 - side]
+        step, guarded = here.around(fact), here.guarded_by(fact)
+        yield f"{self._novelty(fact, side)} {way} {fact.sort}"
+        if step:
+            yield from shapes.of_step(step, here)
+            yield f"{fact.sort} {way} in {'old' if there.takes(step) else 'new'} step"
+        if fact.sort != "test":
+            yield f"in {step.role if step else 'head'}"
+            return
+        yield from (*shapes.of_test(fact, way, guarded), *shapes.of_presence(fact, way, here, there))
+        # A test that is put around steps changes when they happen. One that comes with its own may not.
+        yield f"{way} over {_how_many(list(map(there.takes, guarded))) if guarded else 'no'} old steps"
+
+    def _balance(self, trees: Iterable[Tree], side: int) -> str:
+        """How many of its tokens this side has more of. A refactoring only moves them about."""
+        here, there = self._sides[side].tally, self._sides[1 - side].tally
+        found = {token for tree in trees for token in islice(tokens(tree), _MOST_TOKENS)}
+        return _how_many([here[token] > there[token] for token in found])
 
     def _renames(self, parts: Iterable[tuple[Tree, Tree]]) -> Iterator[str]:
         """A name that vanishes for one that was not there has likely been renamed in another file."""
@@ -169,12 +176,18 @@ class Scene:
         return "known" if all(map(self._sides[1 - side].mentions, names)) else "unknown"
 
 
+def _how_many(hold: Sequence[bool]) -> str:
+    return (
+        "none" if not any(hold) else "all" if all(hold) else "most" if 2 * sum(hold) > len(hold) else "some"
+    )
+
+
 def _topics(places: Places) -> list[str]:
     return [f"{topic} in {at}" for at in places for topic, table in _TOPICS.items() if table & places[at]]
 
 
-def _shares(places: Places, others: dict[str, float]) -> dict[str, float]:
-    shares = dict(others)
+def _shares(places: Places) -> dict[str, float]:
+    shares: dict[str, float] = {}
     for words in places.values():
         for word in sorted(words):
             shares[word] = shares.get(word, 0) + _PLACE / (len(words) + 1) ** 0.5
@@ -182,13 +195,7 @@ def _shares(places: Places, others: dict[str, float]) -> dict[str, float]:
 
 
 def _stems(text: str) -> frozenset[str]:
-    return frozenset(_singular(word) for word in words_of(text) if len(word) > 1)
-
-
-def _singular(word: str) -> str:
-    if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
-        return word
-    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+    return frozenset(singular(word) for word in words_of(text) if len(word) > 1)
 
 
 def _names(tree: Tree) -> Iterator[str]:
@@ -199,7 +206,3 @@ def _names(tree: Tree) -> Iterator[str]:
 
 def _words(trees: Iterable[Tree]) -> frozenset[str]:
     return _stems(" ".join(name for tree in trees for name in islice(_names(tree), _MOST_NAMES)))
-
-
-def _few(count: int) -> str:
-    return str(count) if count < 3 else "few" if count < 5 else "several" if count < 10 else "many"

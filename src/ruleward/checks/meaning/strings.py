@@ -18,11 +18,17 @@ _FRAGMENT = (
     r"\w IS (?:NOT )?NULL\b|\w (?:NOT )?IN ?\(['?:{\d]|\w\.\w++ ?[<>!]?= ?\S++\s++(?:AND|OR)\s"
     r"|(?i:\(\s*+select\s[^;]{1,400}?\sfrom\s|\b(?:sum|coalesce|ifnull)\([^;]{1,400}?\)\s++as\s)"
 )
+# A pattern, or a condition in a language of its own: CQL, OData, or a domain of Odoo or Tryton.
+_EXPRESSION = r"^\[\^|^\(\?|^\[\(['\"]|^[\w.(]++ ?[=!]= ?\S|^[\w./(]++ (?:eq|ne|[gl][et]) \S"
 _SCANNED = 4000  # characters
 
 
 def is_text(tree: Tree) -> bool:
     return tree.op in ("str", "text")
+
+
+def is_expression(tree: Tree) -> bool:
+    return tree.op == "str" and re.search(rf"^/?\^|{_EXPRESSION}", tree.value[:_SCANNED]) is not None
 
 
 def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> Tree:
@@ -40,6 +46,8 @@ def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> T
         opened = f"where {opened}" if words[0].lower() in ("and", "or") else opened
         query = sql.lower(sql.Statement("", (tree.line, tree.line), opened))
         return Tree("text", "settled", [*map(_canonical, query.kids), *holes], tree.at)
+    if holes and re.search(_EXPRESSION, text[:_SCANNED]):
+        return Tree("str", " ".join(text.split()), at=tree.at)
     if not holes and (is_value or not _is_message(text)):
         return Tree("str", "".join(piece.value for piece in pieces), at=tree.at)
     return Tree(
@@ -93,7 +101,8 @@ def _is_message(text: str) -> bool:
     """`On Leave` may be a status, and `^[A-Z]{2} \\d+$` is a pattern; `Not found` is a message."""
     words = text.split(maxsplit=5)
     is_name = len(words) < 5 and all(word[:1].isupper() and word.isalpha() for word in words)
+    is_name |= text in ("not in", "not like")
     is_name |= len(words) > 4 and all(
         len(word) < 5 and word.isupper() for word in words[:5]
     )  # a list of codes
-    return len(words) > 1 and not is_name and not text.startswith(("^", "/"))
+    return len(words) > 1 and not is_name and not re.search(rf"^[\^/]|{_EXPRESSION}", text[:_SCANNED])

@@ -10,6 +10,7 @@ from ruleward.readers.code.words import folded, words_of
 
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
 _HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
+_CONVERSIONS = frozenset("booleanvalue tolist toarray asenumerable asqueryable asnotracking".split())
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
 
@@ -58,6 +59,8 @@ def _call(tree: Tree) -> Tree | None:
         and given[0].op in ("local", "attr")
     ):
         return given[0]
+    if name.startswith("unmodifiable") and len(given) == 1:
+        return given[0]
     if owner is not NULL and (plain := _without_method(name, owner, given)):
         return plain
     if name == "pow" and len(given) == 2:
@@ -77,7 +80,11 @@ def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
         return _bin("==", owner, *given)
     if name == "touniversaltime" and owner.last == "Now":
         return call("utcnow")
-    return owner if name == "booleanvalue" and not given else None
+    if name == "configureawait" or (
+        name == "collect" and [kid.quote.endswith("toList()") for kid in given] == [True]
+    ):
+        return owner
+    return owner if name.removesuffix("async") in _CONVERSIONS and not given else None
 
 
 def _is_message(callee: Tree, given: list[Tree]) -> bool:

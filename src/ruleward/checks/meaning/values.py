@@ -15,6 +15,7 @@ from ruleward.readers.code.words import folded, words_of
 Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
 
 _ROLES = frozenset({"role", "permission", "privilege", "authority"})
+_SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">=", "in", "not in", "like", "not like", "ilike", "child_of"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
 # Filters that do something other than keep what matches.
@@ -145,6 +146,9 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
     rest: list[Tree] = []
     about = terms(slot.rpartition("/")[2])
     for kid in value.kids:
+        if _is_clause(kid):
+            found += _filters(kid, "")
+            continue
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
         if is_row and len(kid.kids) == 2 and "choice" in about and _is_label(kid.kids[1]):
             kid = kid.with_kids(kid.kids[:1])  # Django's value and its label
@@ -160,6 +164,12 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
             found += more
             rest += deeper
     return found, rest
+
+
+def _is_clause(tree: Tree) -> bool:
+    """`("state", "!=", "draft")`, in a domain of Odoo, Tryton or Frappe."""
+    ops = [kid.op for kid in tree.kids]
+    return tree.op == "list" and len(ops) == 3 and ops[:2] == ["str", "str"] and tree.kids[1].value in _SIGNS
 
 
 def _is_label(tree: Tree) -> bool:
@@ -273,7 +283,9 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         verb in words.RECKONING and about & words.MONEY
     ):
         yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
-    elif (is_statement and verb not in ("add", "append", "push")) or acts(tree):  # not one that fills a list
+    elif is_statement and verb in ("add", "append", "push"):  # mostly, it only fills a list
+        yield Fact("call", "guard", "", tree, tree, Weight.HINT)
+    elif is_statement or acts(tree):
         yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
 
 

@@ -97,6 +97,13 @@ CHECKS = table(
 )
 # These check something when a condition follows: `rejectIfLate`.
 REFUSING = table("refuse reject fail raise forbid")
+# Verbs that are traded for one another when a function is renamed.
+OBTAINING = table("get fetch load find read retrieve lookup query list build make calculate calc compute")
+# The last word of what is handed around to get work done.
+DEPENDENCIES = table(
+    "service repository repo dao store db tx session context ctx client logger manager factory provider gateway "
+    "mapper helper handler util utils token request config"
+)
 LOOKUPS = table("get getattr hasattr find load fetch read try next")
 TYPE_TESTS = table("isstring isnumber isnan isarray isobject isfunction isdefined isnil isinteger callable")
 EFFECTS = table(

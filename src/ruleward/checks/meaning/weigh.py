@@ -6,6 +6,7 @@ from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact, Weight, has_limit, is_http, is_presence
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
+from ruleward.checks.meaning.strings import is_expression
 from ruleward.checks.meaning.synonyms import status_named
 from ruleward.checks.meaning.values import last_of
 from ruleward.checks.meaning.vocabulary import terms
@@ -229,9 +230,7 @@ def _asks_otherwise(was: Tree, now: Tree) -> bool:
 
 def _string_weight(was: Fact, fact: Fact, piece: Piece) -> Weight | None:
     is_defined = piece.unit.kind in ("constant", "field") and "/" not in fact.slot
-    is_code = all(
-        is_shouted(side.tree.value) or side.tree.value.startswith(("^", "/^")) for side in (was, fact)
-    )
+    is_code = all(is_shouted(side.tree.value) or is_expression(side.tree) for side in (was, fact))
     is_answer = fact.slot == "return" and (not fact.tree.value.istitle() or terms(piece.unit.bare) & _STRONG)
     if (
         is_defined

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from ruleward.readers.code import lowering as common
 from ruleward.readers.code.lowering import Definition, Import, Lowering, name_of, of_type, parts
 from ruleward.readers.code.tree import NOTHING, TRUE, Span, Tree
+from ruleward.readers.code.words import is_shouted
 from ruleward.readers.common.syntax import line_of, text_of
 
 _CLASSES = ("class_declaration", "struct_declaration", "record_declaration", "interface_declaration")
@@ -124,6 +125,12 @@ def _creation(low: Lowering, node: Node) -> Tree:
     return Tree("call", "new", [kind, *arguments, *(tree for held in filled for tree in held.kids)], node)
 
 
+def _assignment(low: Lowering, node: Node) -> Tree:
+    tree = common.assigning(low, node)
+    declares = of_type(node, "declaration_expression")  # `var (net, tax) = Split(total)`
+    return common.declared(tree.kids[0], tree.kids[1], node) if declares else tree
+
+
 def _initializer(low: Lowering, node: Node) -> Tree:
     entries = [_entry(tree) if tree.op == "assign" else tree for tree in low.kids(node)]
     return Tree("map" if any(tree.op in ("kw", "pair") for tree in entries) else "list", "", entries, node)
@@ -180,6 +187,9 @@ def _interpolated(low: Lowering, node: Node) -> Tree:
 
 def _compared(low: Lowering, node: Node) -> Tree:
     sign = node.children[0].type if node.type == "relational_pattern" else "=="
+    named = parts(node)[0] if node.parent and node.parent.type == "negated_pattern" else node
+    if named.type == "identifier" and not is_shouted(text_of(named)):  # `is not Refund`
+        return Tree("bin", "instanceof", [low.subject, common.type_name(named)], node)
     at = Span(line_of(node), f"{low.subject.quote} is {text_of(node)}")
     return Tree("bin", sign, [low.subject, common.inner(low, node)], at)
 
@@ -270,6 +280,7 @@ _HANDLERS: dict[str, common.Handler] = {
     "is_expression": lambda low, node: Tree("bin", "instanceof", low.kids(node), node),
     "boolean_literal": common.leaf("bool"),
     "interpolated_string_expression": _interpolated,
+    "assignment_expression": _assignment,
     "invocation_expression": _invocation,
     "initializer_expression": _initializer,
     "anonymous_object_creation_expression": _anonymous,

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ruleward.readers.code import lowering as common
 from ruleward.readers.code.lowering import Definition, Import, Lowering, name_of, of_type, parts
-from ruleward.readers.code.tree import FALSE, NOTHING, TRUE, Span, Tree, call
+from ruleward.readers.code.tree import FAILED, NOTHING, Span, Tree, call
 from ruleward.readers.code.words import words_of
 from ruleward.readers.common.syntax import line_of, text_of, walk
 
@@ -102,7 +102,7 @@ def _is_error(tree: Tree) -> bool:
 def _binary(low: Lowering, node: Node) -> Tree:
     tree = common.binary(low, node)
     if tree.value in ("==", "!=") and _is_error(tree.kids[0]) and tree.kids[1].op == "null":
-        return TRUE if tree.value == "==" else FALSE
+        return Tree("not", "", [FAILED], node) if tree.value == "==" else FAILED.placed(node)
     return tree
 
 

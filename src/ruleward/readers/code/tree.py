@@ -126,6 +126,7 @@ NOTHING = Tree("block")
 NULL = Tree("null")
 TRUE = Tree("bool", "true")
 FALSE = Tree("bool", "false")
+FAILED = Tree("other", "failed")  # Go's `err != nil`: false on the paths that are followed
 
 
 def number(text: str, at: "Node | Span | None" = None) -> Tree:
