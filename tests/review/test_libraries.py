@@ -85,6 +85,18 @@ def sides(where, code, old, new):
         ("constant", "ts", "return Vouchers.updateOne({ code: order.code }, { $set: { used: true } });", "true", "false"),
         ("filter", "py", "return Plan.objects.active().first()", ".active()", ""),
         ("filter", "Pages/Index.cs", "class IndexPage { int Render() => cache.Pages.Where(t => t.Status == Status.Open).Count(); }", "Open", "Paid"),
+        ("reason-code", "ts", "if (order.taken) throw new AppError('ROOM_TAKEN');", "ROOM_TAKEN", "SOLD_OUT"),
+        ("permission", "a.py", "def refund(user: Annotated[User, Depends(require_admin)]):\n    pay(user)\n", "require_admin", "require_staff"),
+        ("constant", "a.sql", "CREATE FUNCTION gross(n numeric) AS $$ DECLARE vat_rate CONSTANT numeric(4, 2) := 0.20; BEGIN RETURN n; END $$;", "0.20", "0.25"),
+        ("formula", "a.sql", "CREATE FUNCTION fee(amount numeric) AS $$ BEGIN total := amount * 2; RETURN total; END $$;", "* 2", "* 3"),
+        ("constant", "a.sql", "CREATE PROCEDURE charge AS DECLARE @fee money = 25; SELECT @fee;", "25", "35"),
+        ("constant", "a.sql", "CREATE PROCEDURE overdue @days int = 30 AS SELECT id FROM loans;", "30", "45"),
+        ("reason-code", "a.sql", "CREATE PROCEDURE refund AS THROW 50001, 'Too late to refund', 1;", "50001", "50002"),
+        ("reason-code", "a.sql", "CREATE FUNCTION refund() AS $$ BEGIN RAISE 'Too late' USING ERRCODE = 'P0001'; END $$;", "P0001", "P0002"),
+        ("permission", "a.sql", "ALTER TABLE invoices ENABLE ROW LEVEL SECURITY;", "ENABLE", "DISABLE"),
+        ("permission", "java", 'http.authorizeRequests().antMatchers("/reports").authenticated();', "authenticated", "permitAll"),
+        ("default", "A.java", 'class Loans { Quote quote(@RequestParam(defaultValue = "12") int termMonths) { return q(termMonths); } }', "12", "24"),
+        ("default", "a.ts", "const signupSchema = z.object({ tier: z.string().default('free') });", "free", "pro"),
         ("operator", "a.ts", "export const mayRefund = traced(async (paid, asked) => paid < asked);", "paid < asked", "asked < paid"),
         ("filter", "ts", 'return db.from("orders").select().eq("team", user.team);', ");", ').eq("archived", false);'),
         ("filter", "ts", 'return db.from("orders").select().gte("total", 100).limit(5);', "gte", "gt"),
@@ -158,6 +170,17 @@ def test_a_decision_changes(kind, where, code, old, new):
         ("go", "return ship(order)", "return", 'sublogger.Error().Msg("order is not paid")\nreturn'),
         ("A.java", "class A { @Access(AccessType.FIELD) int fee; }", "@Access(AccessType.FIELD)", '@AdminPresentation(name = "Fee")'),
         ("a.jsx", "Order.propTypes = { status: oneOf([Status.PAID]) };", "PAID", "PAID, Status.LOST"),
+        ("a.py", "def refund(user: User = Depends(require_admin)):\n    pay(user)\n", "User = Depends(require_admin)", "Annotated[User, Depends(require_admin)]"),
+        ("py", "if items.filter(paid=True).exists():\n    ship(order)", "items.filter(paid=True).exists", "await items.filter(paid=True).aexists"),
+        ("py", "return late_fee(order, 0.02, 5)", "0.02, 5", "grace_days=5, rate=0.02"),
+        ("py", "ship(order)", "ship", "LOANS_REJECTED.labels(reason='credit_score').inc()\nship"),
+        ("py", "return order.due < datetime.now()", "datetime", "clock"),
+        ("py", "overdue = []\nfor i in items:\n    if i.overdue:\n        overdue.append(i)\nreturn overdue", "overdue = []\nfor i in items:\n    if i.overdue:\n        overdue.append(i)\nreturn overdue", "return [i for i in items if i.overdue]"),
+        ("py", "total = 0\nfor i in items:\n    total += i.salary + i.bonus\nreturn total", "total = 0\nfor i in items:\n    total += i.salary + i.bonus\nreturn total", "return sum(i.salary + i.bonus for i in items)"),
+        ("cs", "return order.Discount.HasValue ? order.Discount.Value : 0m;", ".HasValue ? order.Discount.Value :", " ??"),
+        ("cs", 'if (order.Days > 5) return Result.Fail("Not enough leave"); return Approve(order);', '"Not enough leave"', "Resources.LeaveAllowanceExceeded"),
+        ("java", "return order.score >= 650;", "order.score >= 650", "CompletableFuture.completedFuture(order.score >= 650)"),
+        ("A.java", "class Payments { int fee; }", "class", "@RequiredArgsConstructor class"),
         ("cs", "var (net, tax) = Split(order); if (tax == null) throw new No();", "tax", "vat"),
         ("cs", "if (!(order.Result is Refund)) Ship(order);", "!(order.Result is Refund)", "order.Result is not Refund"),
         ("cs", "return await items.Where(i => i.Paid).ToListAsync();", "ToListAsync()", "AsNoTracking().ToArrayAsync().ConfigureAwait(false)"),
@@ -226,6 +249,52 @@ def test_a_repository_method_without_a_body_is_its_query():
     }
     after = {path: text.replace("DueBefore", "DueAfter") for path, text in files.items()}
     assert [found.kind for found in decisions(files, after)] == ["filter"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("not user.is_admin", "user.is_admin"), ("age > 18", "age <= 18"), ("paid and", "paid or")],
+)
+def test_a_condition_that_is_turned_round_does_not_hide_behind_another_edit(old, new):
+    code = "if not user.is_admin:\n    raise No()\nif user.age > 18:\n    charge(user)\nif order.paid and order.packed:\n    ship(order)\nreturn order.rate * 40"
+    before, after = sides("py", code, old, new)
+    found = decisions(before, {"a.py": after["a.py"].replace("40", "38")})
+    assert sorted((item.kind, new in item.after) for item in found) == [
+        ("formula", False),
+        ("operator", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "edited", "kinds"),
+    [
+        ("if not user.is_admin:\n    return 5\nreturn 0", "if user.is_admin:\n    return 6\nreturn 0", ["constant", "operator"]),
+        ("order.fee = 3\nif user.vip:\n    ship(order)\ncharge(order)", "order.fee = 4\nif user.vip:\n    ship(order)\n    charge(order)", ["constant", "guard"]),
+    ],
+)  # fmt: skip
+def test_nor_behind_an_edit_of_its_branch_nor_does_a_step_that_enters_one(code, edited, kinds):
+    assert sorted(found.kind for found in decisions(*sides("py", code, code, edited))) == kinds
+
+
+def test_but_one_that_turns_with_its_branches_is_no_second_change():
+    before, after = (
+        {"a.py": FUNCTIONS["py"].format(body.replace("\n", "\n    "))}
+        for body in ("if user.is_admin:\n    return order.rate * 40\nraise No()", "if not user.is_admin:\n    raise No()\nreturn order.rate * 38")
+    )  # fmt: skip
+    assert [found.kind for found in differences(before, after)] == ["formula"]
+
+
+def test_an_edit_behind_a_renamed_variable_is_shown():
+    before, after = sides(
+        "py", "w = max(order.kg, order.volume / 5000)\nreturn w * order.price", "5000", "6000"
+    )
+    (found,) = decisions(before, {"a.py": after["a.py"].replace("w ", "billable ")})
+    assert (found.before, found.after) == ("return w * order.price (with 5000)", "return billable * order.price (with 6000)")  # fmt: skip
+
+
+def test_a_case_that_gains_a_value_shows_it():
+    (found,) = decisions(*sides("go", "switch order.Status {\ncase Paid:\nreturn refund(order)\n}\nreturn nil", "Paid", "Paid, Shipped"))  # fmt: skip
+    assert (found.before, found.after) == ("case Paid", "case Paid or case Shipped")
 
 
 def test_a_pattern_is_quoted_with_its_subject():

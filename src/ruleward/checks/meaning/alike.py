@@ -38,7 +38,9 @@ def alike(old: Tree, new: Tree, moved: bool = False) -> bool:
 def adds_up(step: Tree, term: Tree) -> bool:
     """`total += term` in a loop, for a `total` that the other side does without."""
     rest = [kid for kid in step.kids if (kid.op, kid.value) != ("local", UNNAMED)]
-    return (step.op, step.value, len(step.kids), len(rest)) == ("bin", "+", 2, 1) and alike(rest[0], term)
+    if (step.op, step.value) != ("bin", "+") or not 0 < len(rest) == len(step.kids) - 1:
+        return False
+    return alike(rest[0] if len(rest) == 1 else step.with_kids(rest), term)
 
 
 def closeness(old: Tree, new: Tree) -> float:
@@ -147,6 +149,8 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     names = [[folded(kid.value) for kid in tree.kids if kid.op == "kw"] for tree in (old, new)]
     if names[0] != names[1] and len(names[0]) == len(names[1]):  # `days=3` is not `hours=3`
         return False
+    if len(names[0]) != len(names[1]) and len(fewer) == len(more):  # named ones come in any order
+        return _all_matched(fewer, more, moved)
     for argument in more:
         if fewer and alike(fewer[0], argument, moved):
             fewer = fewer[1:]

@@ -1,7 +1,7 @@
 """Compares the two sides of a change.
 
 `sides` pairs the units. For each pair, `rewrite` undoes refactorings, `flow` collects facts, `edits` finds
-those that differ and `weigh` says which seem to matter; where none does, `paths` compares conditions and
+those that differ and `weigh` says which seem to matter; `paths` compares conditions and
 order. `score` then tells the business from the machinery, by the `signs` of each difference.
 """
 

@@ -22,6 +22,7 @@ _SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
     "permission": ("filter", "permission"),
     "formula": ("formula", "formula"),
     "status": ("filter", "status"),
+    "reason-code": ("value", "reason-code"),
     "default": ("value", "default"),
     "threshold": ("value", "threshold"),
     "constant": ("value", "constant"),
@@ -47,7 +48,9 @@ def of_head(tree: Tree, on_field: bool = False) -> Iterator[Fact]:
         yield Fact("value", "default", "default", call.kids[-1], tree, Weight.SURE)
     else:
         yield from _settings(call, tree)
-        if about & _TELLS_OF_RULES or (on_field and words_of(call.last)[:1] == ("is",)):
+        if (about & _TELLS_OF_RULES and "constructor" not in about) or (
+            on_field and words_of(call.last)[:1] == ("is",)
+        ):
             yield Fact("mark", "guard", "", _without_wording(call), tree, Weight.HINT)
 
 
@@ -108,8 +111,9 @@ def _settings(call: Tree, source: Tree) -> Iterator[Fact]:
     for part in call.walk():
         if part.op == "sql":
             yield from of_sql(part)
-        elif part.op == "kw" and is_fixed(part.kids[0]) and part.kids[0].op != "str":
-            yield from of_value(part, f"{call.last}/", source, "")[0]
+        elif part.op == "kw" and is_fixed(part.kids[0]):
+            is_named = part.kids[0].op == "str" and "default" not in terms(part.value)
+            yield from () if is_named else of_value(part, f"{call.last}/", source, "")[0]
 
 
 def _conjuncts(term: Tree) -> Sequence[Tree]:

@@ -9,6 +9,7 @@ from ruleward.checks.meaning.values import last_of
 
 _MOST_COMPARED = 40_000  # pairs of facts
 _CLOSE = 0.3
+_SUMMED = {("value", "return")}  # what the lambda of a sum gives
 _ANYWHERE = frozenset({"", "_", "return", "value"})  # slots that a refactoring trades for one another
 
 
@@ -37,7 +38,11 @@ def cancel(before: list[Fact], after: list[Fact], moved: bool = False) -> list[t
 
     def same(was: Fact, now: Fact) -> bool:
         sorts_fit = was.sort == now.sort or {was.sort, now.sort} == {"test", "filter"}
-        if was.sort == now.sort == "formula" and (adds_up(was.tree, now.tree) or adds_up(now.tree, was.tree)):
+        are_terms = {was.sort, now.sort} == {"formula"} or {
+            (was.sort, was.slot),
+            (now.sort, now.slot),
+        } > _SUMMED
+        if are_terms and (adds_up(was.tree, now.tree) or adds_up(now.tree, was.tree)):
             return True
         if not (sorts_fit and _slots_fit(was, now, slots) and alike(was.tree, now.tree, moved)):
             return False

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import differences
 from ruleward.checks.meaning.edits import Edit
+from ruleward.checks.meaning.facts import Fact, is_filter
+from ruleward.checks.meaning.idioms import is_boolean
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.values import last_of
+from ruleward.checks.meaning.vocabulary import terms
 from ruleward.checks.meaning.weigh import is_wording
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, words_of
 
 _LARGEST = 25  # nodes; the parts of a larger value are facts of their own
 _LARGEST_WHOLE = 200
+_CATALOGUES = words.TEXTS | {"resource", "string"}  # of messages
 
 
 class Hints:
@@ -40,22 +44,37 @@ def _may_decide(edit: Edit, piece: Piece) -> bool:
         return not (fact.sort == "call" and edit.is_replacement)  # its arguments are facts of their own
     if fact.tree.size > _LARGEST or is_wording(fact, piece):
         return False
-    slot = words_of(last_of(fact.slot))
     pairs = differences(edit.before.tree, fact.tree) if edit.before and edit.is_replacement else []
     changed = [tree for pair in pairs for tree in pair] or [fact.tree]
-    names = [slot, *(_name(tree) for tree in changed if tree.op != "call")]
-    if all(map(_is_message_or_key, changed)) or any(words.DEPENDENCIES.intersection(n[-1:]) for n in names):
+    names = [words_of(last_of(fact.slot)), *(_name(tree) for tree in changed if tree.op != "call")]
+    if any(words.DEPENDENCIES.intersection(name[-1:]) for name in names):
         return False
-    if pairs:
-        return not all(_is_respelt(*pair) for pair in pairs)
-    # A mere yes or no has its conditions compared. What has no place in the source only counts where it changes.
-    if fact.tree.at is None or (fact.slot == "return" and fact.tree.op in ("bool", "null")):
+    if any(map(_is_message, changed)) or all(map(_is_key, changed)):
         return False
-    return fact.tree.op == "call" or _name(fact.tree) != slot or not slot  # `total: order.total` hands it on
+    return not all(_is_respelt(*pair) for pair in pairs) if pairs else _is_more_than_a_shape(fact)
 
 
-def _is_message_or_key(tree: Tree) -> bool:
-    return tree.op == "text" or (tree.op == "str" and any(sign in tree.value for sign in "./ "))
+def _is_more_than_a_shape(fact: Fact) -> bool:
+    """Of a value that comes or goes. Most do so as code is put in another shape, or a field is handed on."""
+    tree, source = fact.tree, fact.source
+    if tree.at is None:  # it was made up to be compared with its like
+        return False
+    if tree.op == "call":  # the conditions in it are compared by themselves
+        return not any(part.op == "lambda" or is_boolean(part) or is_filter(part) for part in tree.walk())
+    is_passing = fact.slot in ("return", "value") or (source.op == "assign" and source.kids[0].op == "local")
+    if tree.op in ("bool", "null") or (is_passing and tree.op == "local"):
+        return not is_passing
+    return _name(tree) != words_of(last_of(fact.slot)) or not _name(tree)
+
+
+def _is_message(tree: Tree) -> bool:
+    holders = [word for kid in tree.kids[: tree.op == "attr"] for word in terms(kid.last)]
+    is_translated = tree.op == "call" and folded(tree.last) in words.TRANSLATORS
+    return tree.op == "text" or is_translated or not _CATALOGUES.isdisjoint(holders)
+
+
+def _is_key(tree: Tree) -> bool:
+    return tree.op == "str" and any(sign in tree.value for sign in "./ ")
 
 
 def _is_respelt(was: Tree, now: Tree) -> bool:

@@ -306,6 +306,7 @@ def _conditional(tree: Tree) -> Tree:
         test, yes, no = test.kids[0], no, yes
     if test.form == yes.form:
         return Tree("bin", "or", [yes, no], tree.at)
-    if test.value == "==" and test.op == "bin" and [kid.form for kid in test.kids] == [no.form, NULL.form]:
-        return Tree("bin", "??", [no, yes], tree.at)
+    for held in (no, *no.kids[: no.op == "attr" and no.value == "Value"]):  # C#'s `Nullable`
+        if (test.op, test.value, [kid.form for kid in test.kids]) == ("bin", "==", [held.form, NULL.form]):
+            return Tree("bin", "??", [held, yes], tree.at)
     return tree

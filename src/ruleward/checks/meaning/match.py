@@ -47,15 +47,17 @@ class Match:
         weighed = [(edit, standing_of(edit, self.piece)) for edit in changed]
         guards = [edit for edit, standing in weighed if standing and _is_whole_guard(edit)]
         offered = [(edit, standing, "edit" if standing else "hint") for edit, standing in weighed]
-        offered += [(edit, standing_of(edit, self.piece), "repeat") for edit in repeats]
+        offered += [
+            (edit, standing_of(edit, self.piece), "repeat") for edit in repeats if edit.either.sort != "call"
+        ]
         hints, found = Hints(self.piece, [*changed, *repeats]), []
         for edit, standing, origin in offered:
             if (origin == "edit" or edit in hints) and not _follows(edit, guards):
                 difference = self._edited(edit, standing or "logic")
                 found.append(Candidate(difference, scene.of_edit(difference, origin, edit), origin != "edit"))
         is_explained = any(item.seems_to_decide for item in found)
-        if self.was and self.now and not (self.shares_logic or is_explained):
-            found += (Candidate(item, scene.of_whole(item, "route")) for item in self._rerouted())
+        if self.was and self.now and not self.shares_logic:
+            found += (Candidate(item, scene.of_whole(item, "route")) for item in self._rerouted(is_explained))
         found += (Candidate(item, scene.of_whole(item, "member")) for item in self._member())
         is_alone = len({item.difference[1:3] for item in found if not item.is_hint}) == 1
         return [item._replace(is_alone=is_alone) for item in found]
@@ -76,11 +78,7 @@ class Match:
         return Flow(tree, piece.unit.kind if piece.unit.kind in ("constant", "field") else "")
 
     def _edited(self, edit: Edit, standing: Standing) -> Difference:
-        was, now = edit
-        texts = [fact.source.quote if fact else None for fact in edit]
-        if was and now and texts[0] == texts[1] and (parts := differences(was.tree, now.tree)):
-            # The same words stand for something else now.
-            texts = [f"{texts[0]} (with {part.value or part.quote})" for part in parts[0]]
+        texts = _quotes(edit)
         enum = self.piece.unit.enum
         kind = member_kind(enum) if enum and edit.either.tree.op == "str" else kind_of(edit)
         found = self._difference(kind, texts, [fact.source.line if fact else 0 for fact in edit], standing)
@@ -89,9 +87,9 @@ class Match:
         layer = "sql" if edit.either.in_sql else found.layer
         return found._replace(old=old, new=new, layer=layer, unless=_same_if(edit))
 
-    def _rerouted(self) -> Iterator[Difference]:
+    def _rerouted(self, is_explained: bool = False) -> Iterator[Difference]:
         same = {now.tree.form: was.tree.form for was, now in self._kept if now.sort == "test"}
-        if found := rerouted(self._old, self._new, same):
+        for found in rerouted(self._old, self._new, same, is_explained):
             standing = standing_in(terms(f"{found.before} {found.after}"), self.piece)
             yield self._difference(found.kind, found[1:3], found[3:], standing)
 
@@ -119,6 +117,20 @@ class Match:
             risks=risks_in(*filter(None, texts), unit.bare, unit.enum, kind),
             standing=standing,
         )
+
+
+def _quotes(edit: Edit) -> list[str | None]:
+    """With the part that differs, where that is behind a variable or a constant."""
+    was, now = edit
+    if not (was and now and (parts := differences(was.tree, now.tree))):
+        return [fact.source.quote if fact else None for fact in edit]
+    texts, shown = [was.source.quote, now.source.quote], [part.quote for part in parts[0]]
+    if shown[0] == shown[1] or was.in_sql:
+        shown = [part.value or part.quote for part in parts[0]]
+    is_hidden = not was.in_sql and all(part not in text for part, text in zip(shown, texts, strict=True))
+    if texts[0] == texts[1] or is_hidden:
+        return [f"{text} (with {part})" for text, part in zip(texts, shown, strict=True)]
+    return list(texts)
 
 
 def _is_data(piece: Piece) -> bool:

@@ -16,6 +16,7 @@ from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import folded, words_of
 
 _WRITERS = PRINTERS | LOG_LEVELS
+_METERS = frozenset({"inc", "dec", "add", "set", "observe"})
 
 
 def without_noise(tree: Tree) -> Tree:
@@ -82,6 +83,8 @@ def _logs(tree: Tree) -> bool:
         names.append(tree.last)
     if not AUDIT.isdisjoint(terms(" ".join(names))):
         return False
+    if names[0].lower() in _METERS and {"labels", "WithLabelValues"} & {*names}:  # Prometheus
+        return True
     first, *rest = words_of(names[0]) or ("",)
     if names[0].lower() in _WRITERS or (first == "log" and rest[:1] not in (["in"], ["out"])):
         return True

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ruleward.checks.meaning import facts
@@ -15,6 +16,7 @@ from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import folded, words_of
 
 _MOST_STEPS = 400  # that are compared two by two
+_MOST_MISROUTED = 50
 Path = tuple[str, ...]  # `order.total` as ("order", "total")
 
 
@@ -32,12 +34,22 @@ class _Outcome(NamedTuple):
     matters: int  # where it makes a difference whether they are taken
 
 
-def rerouted(old: Flow, new: Flow, same: Mapping[str, str]) -> Rerouted | None:
-    """The first such difference. `same` gives the old form of each new test that is only spelt otherwise."""
+def rerouted(old: Flow, new: Flow, same: Mapping[str, str], is_explained: bool = False) -> list[Rerouted]:
+    """Each condition that is turned round, or else the first such difference.
+
+    `same` gives the old form of each new test that is only spelt otherwise. `is_explained` says that the unit has
+    other edits, whose consequences are not to be listed again.
+    """
     try:
-        return _Routes(old, new, same).difference()
+        routes = _Routes(old, new, same)
+        if any(routes.misrouted()) and (turned := list(_turned(old, new))):
+            return turned
+        found = routes.difference(is_explained)
     except TooComplex:
-        return _reworded(old, new)
+        if turned := list(_turned(old, new)):
+            return turned
+        found = None if is_explained else _reworded(old, new)
+    return [found] if found else []
 
 
 class _Routes:
@@ -50,16 +62,18 @@ class _Routes:
         self._shared, self._unshared = was.keys() & now.keys(), was.keys() ^ now.keys()
         self._possible = self._diagrams.possible({name: test for name, test in was.items() if name in now})
 
-    def difference(self) -> Rerouted | None:
+    def difference(self, is_explained: bool) -> Rerouted | None:
         swapped = list(_swapped(self._old.steps, self._new.steps))
-        for was, now in self._misrouted():
-            if found := _reworded(self._old, self._new):
+        for was, now in islice(self.misrouted(), _MOST_MISROUTED):
+            if not is_explained and (found := _reworded(self._old, self._new)):
                 return found
             pair = next(
                 (pair for pair in swapped if was in pair[:2] and "test" in (pair[0].role, pair[1].role)), None
             )
             if pair and _conditions(was) == _conditions(now):
                 return _reordered(*pair)
+            if is_explained and (self._unshared or _conditions(was) == _conditions(now)):
+                continue
             before, after = _described(was), _described(now)
             if before != after or not self._unshared:  # else a new test, judged by itself, explains it
                 after += " (now reached on other conditions)" * (before == after)
@@ -71,7 +85,7 @@ class _Routes:
                 return _reordered(first, second, first_now, second_now)
         return _repeated(self._old, self._new) or _stopped(self._old, self._new)
 
-    def _misrouted(self) -> Iterator[tuple[Step, Step]]:
+    def misrouted(self) -> Iterator[tuple[Step, Step]]:
         old, new = self._old.steps, self._new.steps
         if list(map(_exactly, old)) == list(map(_exactly, new)):  # only conditions changed
             for one, other in zip(old, new, strict=True):
@@ -150,6 +164,24 @@ def _reworded(old: Flow, new: Flow) -> Rerouted | None:
             if _tests(was) & _tests(now):
                 return Rerouted("operator", was.quote, now.quote, was.line, now.line)
     return None
+
+
+def _turned(old: Flow, new: Flow) -> Iterator[Rerouted]:
+    """Conditions that join or negate just the same tests otherwise, while their branches stay as they were."""
+    before, after = ({tree.form: tree for tree in flow.conditions} for flow in (old, new))
+    shared = set(map(roughly, old.steps)) & set(map(roughly, new.steps))
+    fresh = {frozenset(_tests(tree)): tree for form, tree in after.items() if form not in before}
+    for was in (tree for form, tree in before.items() if form not in after):
+        if now := fresh.pop(frozenset(_tests(was)), None):
+            under, under_now = _branches(old, was), _branches(new, now)
+            moved = {step for step, _ in under ^ under_now} & shared
+            if len(moved) <= len(under & under_now):
+                yield Rerouted("operator", was.quote, now.quote, was.line, now.line)
+
+
+def _branches(flow: Flow, condition: Tree) -> set[tuple[str, bool]]:
+    steps = (step for step in [*flow.steps, *flow.jumps] if step.role != "test")
+    return {(roughly(step), holds) for step in steps for test, holds in step.under if test is condition}
 
 
 def _repeated(old: Flow, new: Flow) -> Rerouted | None:

@@ -77,7 +77,8 @@ def _is_plain(candidate: Candidate, of_words: Sequence[float]) -> bool:
     is_exact = difference.kind in ("threshold", "operator") or not shapes.isdisjoint(EXACT)
     if is_exact and difference.standing == "business":
         return True
-    is_coded = difference.kind in ("status", "reason-code") and ("test" not in shapes or IN_PLACE in shapes)
+    is_coded = difference.kind in ("status", "reason-code") and "test" not in shapes
+    is_coded |= difference.kind in ("status", "default") and IN_PLACE in shapes
     if is_exact or is_coded or not shapes.isdisjoint((REFUSES, LIMIT)):
         return sum(of_words) > _OF_MACHINERY
     return IN_PLACE in shapes and sum(min(0, weight) for weight in of_words) > _FEW_AGAINST

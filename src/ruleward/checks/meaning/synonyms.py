@@ -11,6 +11,15 @@ from ruleward.readers.code.words import folded, words_of
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
 _HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
 _CONVERSIONS = frozenset("booleanvalue tolist toarray asenumerable asqueryable asnotracking".split())
+_WRAPPERS = frozenset(
+    {
+        ("optional", "ofnullable"),
+        ("completablefuture", "completedfuture"),
+        ("task", "fromresult"),
+        ("promise", "resolve"),
+    }
+)
+_AWAITED = frozenset("aexists aget acount afirst alast acreate asave aupdate adelete".split())  # Django's
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
 
@@ -48,6 +57,8 @@ def _call(tree: Tree) -> Tree | None:
     name, owner = folded(callee.last), callee.kids[0] if callee.op == "attr" else NULL
     if _is_message(callee, given):
         return Tree("text", "settled")
+    if name in _AWAITED and callee.op == "attr":
+        return respelt(simplified(tree.with_kids([Tree("attr", name[1:], callee.kids, callee.at), *given])))
     if name in ("isnil", "isundefined") and len(given) == 1:
         return _bin("==", given[0], NULL)
     if name == "is" and owner.last == "errors" and len(given) == 2:
@@ -59,7 +70,7 @@ def _call(tree: Tree) -> Tree | None:
         and given[0].op in ("local", "attr")
     ):
         return given[0]
-    if name.startswith("unmodifiable") and len(given) == 1:
+    if len(given) == 1 and (name.startswith("unmodifiable") or (folded(owner.last), name) in _WRAPPERS):
         return given[0]
     if owner is not NULL and (plain := _without_method(name, owner, given)):
         return plain

@@ -15,6 +15,7 @@ from ruleward.readers.code.words import folded, words_of
 Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
 
 _ROLES = frozenset({"role", "permission", "privilege", "authority"})
+_GRANTING = frozenset({"has", "permit", "add", "grant", "revoke"})
 _SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">=", "in", "not in", "like", "not like", "ilike", "child_of"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
@@ -126,7 +127,7 @@ def shown(call: Tree, argument: Tree) -> Tree:
     if 0 < len(call.quote) <= _SHORT or not argument.quote:
         return call
     named = Span(argument.line, f"{call.last}(... {argument.quote} ...)")
-    return argument.placed(named) if argument.op in LITERALS else argument
+    return argument.placed(named) if argument.op in (*LITERALS, "name", "local", "attr") else argument
 
 
 def _fallback(value: Tree, slot: str) -> Iterator[Fact]:
@@ -187,11 +188,8 @@ def _kind(value: Tree, slot: str, place: str) -> Kind:
         return "permission"
     if folded(last) in words.BOUNDS:
         return "threshold"
-    return (
-        "default"
-        if place == "field" or ("default" in terms(slot.rpartition("/")[2]) and not place)
-        else "constant"
-    )
+    is_default = slot == "default/0" or ("default" in terms(slot.rpartition("/")[2]) and not place)
+    return "default" if place == "field" or is_default else "constant"
 
 
 def _is_telling(value: Tree, slot: str) -> bool:
@@ -272,9 +270,7 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         yield Fact("value", "filter", f"{verb}By/", Tree("bool", by), tree, Weight.CHANGED)
     elif folded(tree.last) in words.UNFILTERS:
         yield Fact("filter", "filter", "", named, tree, Weight.SURE)
-    elif about & words.PERMISSION and (
-        verb in words.CHECKS or verb in ("has", "permit", "add", "grant", "revoke")
-    ):
+    elif _admits(tree) or (about & words.PERMISSION and verb in words.CHECKS | _GRANTING):
         routes = tree.kids[0].kids[0].kids[1:] if "matchers" in owner else ()  # Spring Security's
         yield Fact("mark", "permission", "", bare.with_kids([*bare.kids, *routes]), tree, Weight.SURE)
     elif checks(tree.last) and (is_statement or verb in _ALWAYS_CHECK):
@@ -283,10 +279,22 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         verb in words.RECKONING and about & words.MONEY
     ):
         yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
-    elif is_statement and verb in ("add", "append", "push"):  # mostly, it only fills a list
-        yield Fact("call", "guard", "", tree, tree, Weight.HINT)
+    elif is_statement and verb in ("add", "append", "push"):
+        fills_a_list = any(kid.op == "local" for kid in tree.kids[0].kids) and not is_fixed(tree.kids[-1])
+        yield from () if fills_a_list else [Fact("call", "guard", "", tree, tree, Weight.HINT)]
     elif is_statement or acts(tree):
         yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
+
+
+def _admits(link: Tree) -> bool:
+    """What follows a route in Spring Security's chain says who may take it."""
+    route = link.kids[0].kids[0].last if link.kids[0].op == "attr" else ""
+    return route == "anyRequest" or route in (
+        "antMatchers",
+        "mvcMatchers",
+        "regexMatchers",
+        "requestMatchers",
+    )
 
 
 def _handed_on(call: Tree) -> Iterator[Fact]:

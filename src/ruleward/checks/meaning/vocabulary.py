@@ -102,7 +102,7 @@ OBTAINING = table("get fetch load find read retrieve lookup query list build mak
 # The last word of what is handed around to get work done.
 DEPENDENCIES = table(
     "service repository repo dao store db tx session context ctx client logger manager factory provider gateway "
-    "mapper helper handler util utils token request config"
+    "mapper helper handler util utils token request config clock"
 )
 LOOKUPS = table("get getattr hasattr find load fetch read try next")
 TYPE_TESTS = table("isstring isnumber isnan isarray isobject isfunction isdefined isnil isinteger callable")

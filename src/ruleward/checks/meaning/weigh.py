@@ -29,6 +29,8 @@ def kind_of(edit: Edit) -> Kind:
         return "reason-code"
     if fact.kind == "constant" and edit.before and edit.before.tree.op == fact.tree.op == "call":
         return "permission" if terms(fact.tree.last) & words.PERMISSION else "formula"
+    if fact.kind == "constant" and fact.tree.op == "call" and not any(map(is_fixed, fact.tree.kids[1:])):
+        return "formula"
     if fact.kind != "guard" or fact.sort == "call":
         return fact.kind
     about = terms(" ".join(name for side in edit if side for name in _names(side.tree)))
@@ -96,17 +98,21 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
         return "logic" if _picks_rows_to_migrate(fact, piece) else "business"
     if piece.layer == "view" or folders & words.TOOLING:
         return "logic"
-    if fact and (fact.refuses or (fact.sort == "exit" and is_http(fact.tree, fact.source.quote))):
+    if fact and (fact.refuses or (fact.sort == "exit" and _has_code(fact))):
         return "decision"
     in_business = bool(terms(unit.name) & words.BUSINESS)
     if not in_business and (_is_infrastructure(piece) or (fact and _averts_a_crash(fact))):
         return "logic"
-    validates = fact is not None and (fact.sort == "mark" or fact.slot.endswith("/rules"))
+    validates = fact is not None and (fact.sort == "mark" or fact.slot.endswith(("/rules", "default/0")))
     named = terms(unit.bare) & words.TECHNICAL - ({"schema"} if validates else set())
     signs = len(technical) + bool(named and not in_business)
     # A condition is a decision more often than a number is, so it takes more to dismiss one.
     is_test = fact is None or fact.sort in ("test", "filter")
     return "logic" if signs > (1 + in_business if is_test else 0) else "decision"
+
+
+def _has_code(refusal: Fact) -> bool:
+    return bool(refusal.tree.kids[1:]) or is_http(refusal.tree, refusal.source.quote)
 
 
 def _is_infrastructure(piece: Piece) -> bool:

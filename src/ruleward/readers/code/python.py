@@ -52,13 +52,17 @@ def _variable(node: Node, statement: Node, name: str) -> Definition:
         return Definition(name, "enum", node, lambda low: NOTHING, members)
 
     def lower(low: Lowering) -> Tree:
-        # Annotated[int, Field(le=5)] is more than a type.
-        annotation = statement.child_by_field_name("type")
-        calls = [child for child in walk(annotation) if child.type == "call"] if annotation else []
-        return common.holder(name, [common.mark(low(child), child) for child in calls], low(value), statement)
+        return common.holder(name, _annotated(low, statement), low(value), statement)
 
     top = node.parent is not None and node.parent.type == "module"
     return Definition(name, "constant" if top or is_shouted(name) else "field", node, lower)
+
+
+def _annotated(low: Lowering, node: Node) -> list[Tree]:
+    """`Annotated[int, Field(le=5)]` and `Annotated[User, Depends(require_admin)]` are more than types."""
+    annotation = node.child_by_field_name("type")
+    calls = [child for child in walk(annotation) if child.type == "call"] if annotation else []
+    return [common.mark(low(child), child) for child in calls]
 
 
 def _imports(root: Node) -> Iterator[Import]:
@@ -85,7 +89,8 @@ def _function(low: Lowering, node: Node) -> Tree:
 
 def _parameter(low: Lowering, node: Node) -> Tree:
     name = node.child_by_field_name("name") or next((n for n in walk(node) if n.type == "identifier"), None)
-    return Tree("param", text_of(name), low.all(node.children_by_field_name("value")), node)
+    default = low.all(node.children_by_field_name("value"))
+    return Tree("param", text_of(name), [*_annotated(low, node), *default], node)
 
 
 def _name(low: Lowering, node: Node) -> Tree:

@@ -7,24 +7,13 @@ are found by their tokens, and only then parsed, one at a time.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from ruleward.readers.code.notes import Passage
 from ruleward.readers.code.scan import likely_ids
+from ruleward.readers.code.sql_tokens import Token, closes_of, pattern, split, tokens_of
 from ruleward.readers.code.tree import Op, Span, Tree
 
-_TOKEN = r"""(?xs)
-    (?P<comment>--[^\n]*+|/\*.*?(?:\*/|\Z)|\{\#.*?(?:\#\}|\Z))
-  | (?P<control>\{%[^%]{0,400}+%\}|\{\{-?\ ?(?:if|else|end|range)\b[^{}]{0,400}+\}\}|\$[a-z_]*+\$)
-  | (?P<string>(?:N(?='))?'(?:[^']++|'')*+'?)
-  | (?P<hole>\{\{[^{}]{0,400}+\}\}|[$\#]?\{[^{}]{0,400}+\}|%\(\w++\)[sd]|%[sdv]\b
-      |\?\d*+|\$\d++|(?<!:):\w++|@\w++)
-  | (?P<quoted>"[^"\n]{0,128}+"|`[^`\n]{0,128}+`|(?<!\w)\[[^\W\d][\w\ ]{0,128}+\])
-  | (?P<number>\d++\.?\d*+|\.\d++)
-  | (?P<word>\w++)
-  | (?P<sign><>|<=|>=|!=|::|\|\||->>?|\S)
-"""
 _DYNAMIC = r"(?s)\s*+(?:SELECT|UPDATE|DELETE|WITH|WHERE|AND|OR|HAVING)\s.*?(?:[<>=]| NULL\b| IN ?\()"
 _PREDICATES = frozenset(
     {"where", "having", "qualify", "on", "when", "if", "elsif", "elseif", "check", "using"}
@@ -44,18 +33,13 @@ _AFTER_DEFAULT = frozenset({"not", "primary", "references", "unique", "comment",
 _NO_PREDICATE = frozenset({"delete", "update", "conflict", "duplicate", "commit", "matched"})
 _DEFINED = frozenset({"table", "view", "procedure", "proc", "function", "trigger", "policy", "type"})
 _AGGREGATES = frozenset(
-    {"sum", "avg", "min", "max", "round", "floor", "ceil", "coalesce", "isnull", "ifnull"}
+    {"sum", "avg", "min", "max", "round", "floor", "ceil", "trunc", "coalesce", "isnull", "ifnull"}
 )
 _TABLE_FOLLOWS = frozenset({"from", "join", "update"})
 _LEAVES: dict[str, Op] = {"number": "num", "string": "str"}
+_BEFORE_VARIABLE = _ENDS | {",", "(", ";", "as", "loop", "and", "or"}
+_LONGEST_TYPE = 10  # tokens, with the name before it
 _LONGEST_CLAUSE = 2000  # tokens
-
-
-class Token(NamedTuple):
-    kind: str
-    text: str  # in lower case but for strings; "?" for any parameter
-    start: int
-    end: int
 
 
 class Statement(NamedTuple):
@@ -67,7 +51,7 @@ class Statement(NamedTuple):
 def statements(text: str) -> Iterator[Statement]:
     breaks = [match.start() for match in re.finditer("\n", text)]
     name, lasting = "", False
-    for tokens in _split(_tokens(text), ";", "go"):
+    for tokens in split(tokens_of(text), ";", "go"):
         if tokens[0].text in ("create", "alter") and not (lasting and tokens[0].text == "alter"):
             name, lasting = _defined(tokens, text)
         elif not lasting:
@@ -78,7 +62,7 @@ def statements(text: str) -> Iterator[Statement]:
 
 def comments(text: str) -> Iterator[Passage]:
     line, done = 1, 0
-    for match in _pattern().finditer(text):
+    for match in pattern().finditer(text):
         if match.lastgroup == "comment" and any(likely_ids(match[0])):
             line, done = line + text.count("\n", done, match.start()), match.start()
             beside = text[text.rfind("\n", 0, done) + 1 : done].strip()
@@ -96,8 +80,8 @@ class _Query:
     def __init__(self, statement: Statement) -> None:
         self.text, self.first_line = statement.text, statement.lines[0]
         self.breaks = [match.start() for match in re.finditer("\n", self.text)]
-        self.tokens = _tokens(self.text)
-        self.closes = _closes(self.tokens)
+        self.tokens = tokens_of(self.text)
+        self.closes = closes_of(self.tokens)
         self.tables = _aliases(self.tokens)
 
     def decisions(self) -> Iterator[Tree]:
@@ -118,6 +102,33 @@ class _Query:
                 yield from self._shape(words, at)
             elif self.tokens[at].kind == "string":
                 yield from self._dynamic(self.tokens[at])
+            elif word in ("=", ":="):
+                yield from self._variable(words, at)
+            yield from self._setting(words, at)
+
+    def _variable(self, words: list[str], at: int) -> Iterator[Tree]:
+        """`fee := total * 2`, `fee CONSTANT numeric := 5`, and T-SQL's `@fee money = 5`."""
+        start = next((n for n in (at - 3, at - 5) if n > 0 and words[n] == "(" and words[at - 1] == ")"), at)
+        while start > max(0, at - _LONGEST_TYPE) and words[start - 1] not in _BEFORE_VARIABLE:
+            start -= 1
+            if words[start] == "?":
+                break
+        is_declared = words[start] == "?" and at - start > 1 and self.tokens[start + 1].kind == "word"
+        if start < at and (words[at] == ":=" or is_declared) and words[start - 1 : start] != ["set"]:
+            name, value = self.tokens[start], next(split(self._clause(at + 1, frozenset({"as"})), ","), [])
+            label = self.text[name.start : name.end].lstrip("@").lower()
+            source = self._span([name, *value])
+            yield from (tree.placed(source) for tree in self._value(label, value))
+
+    def _setting(self, words: list[str], at: int) -> Iterator[Tree]:
+        """The code of an error, and whether rows are secured."""
+        word, after = words[at], words[at + 1 : at + 4]
+        if word in ("throw", "errcode", "sqlstate"):
+            given = self.tokens[at : at + 2 + (after[:1] == ["="])]
+            if given[-1].kind in _LEAVES:
+                yield self._plain("reason-code", word, given[-1:]).placed(self._span(given))
+        elif word in ("enable", "disable", "force") and after == ["row", "level", "security"]:
+            yield self._plain("permission", "", self.tokens[at : at + 4])
 
     def _dynamic(self, string: Token) -> Iterator[Tree]:
         """A procedure may put a query together from strings."""
@@ -132,9 +143,9 @@ class _Query:
             yield self._decision(kind, word, conjunct)
 
     def _values(self, word: str, at: int) -> Iterator[Tree]:
-        items = list(_split(self._clause(at + 1, _AFTER_DEFAULT if word == "default" else frozenset()), ","))
+        items = list(split(self._clause(at + 1, _AFTER_DEFAULT if word == "default" else frozenset()), ","))
         if word == "values":
-            cells = [cell for row in items for cell in _split(row[1:-1], ",")]
+            cells = [cell for row in items for cell in split(row[1:-1], ",")]
             yield from (self._plain("constant", word, cell) for cell in cells if cell[-1].kind == "number")
         elif word not in ("limit", "top", "default"):
             yield from (tree for item in items for tree in self._value(word, item))
@@ -153,7 +164,7 @@ class _Query:
     def _value(self, word: str, item: list[Token]) -> Iterator[Tree]:
         """A column that is computed, or set to a literal."""
         label, source = "", self._span(item)
-        equals = next((at for at, token in enumerate(item) if token.text == "="), 0)
+        equals = next((at for at, token in enumerate(item) if token.text in ("=", ":=")), 0)
         if word == "set" and equals:
             label, item = item[equals - 1].text, item[equals + 1 :]
         elif len(item) > 2 and item[-2].text == "as":
@@ -238,59 +249,19 @@ class _Query:
         )
 
 
-@cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile(_TOKEN)
-
-
-def _tokens(text: str) -> list[Token]:
-    tokens = []
-    for match in _pattern().finditer(text):
-        kind, spelt = match.lastgroup or "", match[0]
-        if kind not in ("comment", "control"):
-            spelt = spelt.removeprefix("N") if kind == "string" else "?" if kind == "hole" else spelt.lower()
-            tokens.append(Token(kind, spelt[1:-1] if kind == "quoted" else spelt, *match.span()))
-    return tokens
-
-
-def _split(tokens: Sequence[Token], *separators: str) -> Iterator[list[Token]]:
-    """At separators outside brackets. Nothing spans a semicolon."""
-    piece: list[Token] = []
-    depth = 0
-    for token in tokens:
-        if token.text in separators and token.kind != "quoted" and (depth <= 0 or token.text == ";"):
-            yield from [piece] if piece else ()
-            piece, depth = [], 0
-            continue
-        depth += token.kind == "sign" and (token.text == "(") - (token.text == ")")
-        piece.append(token)
-    yield from [piece] if piece else ()
-
-
 def _conjuncts(clause: list[Token]) -> list[list[Token]]:
-    clause = next(_split(clause, ","), [])
-    if len(list(_split(clause, "or"))) > 1:
+    clause = next(split(clause, ","), [])
+    if len(list(split(clause, "or"))) > 1:
         return [clause]
     pieces: list[list[Token]] = []
     waiting = False  # for the AND of a BETWEEN
-    for piece in _split(clause, "and"):
+    for piece in split(clause, "and"):
         if waiting:
             pieces[-1] += [Token("word", "and", 0, 0), *piece]
         else:
             pieces.append(piece)
-        waiting = not waiting and len(list(_split(piece, "between"))) > 1
+        waiting = not waiting and len(list(split(piece, "between"))) > 1
     return pieces
-
-
-def _closes(tokens: Sequence[Token]) -> dict[int, int]:
-    """Where each bracket and each CASE ends."""
-    closes, opened = {}, []
-    for at, token in enumerate(tokens):
-        if token.text in ("(", "case"):
-            opened.append(at)
-        elif opened and (tokens[opened[-1]].text, token.text) in (("(", ")"), ("case", "end")):
-            closes[opened.pop()] = at
-    return closes
 
 
 def _opens_predicate(words: list[str], at: int) -> bool:

@@ -90,6 +90,8 @@ class Tree:
     @property
     def quote(self) -> str:
         """The source, on one line."""
+        if self.at is None and self.op == "bin" and self.value in ("and", "or"):
+            return clip(f" {self.value} ".join(kid.quote for kid in self.kids), _LONGEST_QUOTE)
         if self.at is None:
             return self.kids[0].quote if self.kids else self.value
         source = self.at.text or ""
