@@ -1,16 +1,17 @@
 """Compares the two sides of a change.
 
-`sides` pairs the units. For each pair, `rewrite` undoes refactorings, `flow` collects facts, `edits` finds
-those that differ and `weigh` says which seem to matter; `paths` compares conditions and
-order. `score` then tells the business from the machinery, by the `signs` of each difference.
+`pairing` pairs the units. For each pair, `rewrite` undoes refactorings, `flow` collects facts, `edits` finds
+those that differ, `weigh` says which seem to matter and `hints` which others may; `paths` compares conditions
+and order. `score` then tells the business from the machinery, by the `signs` of each difference.
 """
 
 from collections.abc import Mapping, Sequence
 
 from ruleward.checks.meaning.match import Match
 from ruleward.checks.meaning.moves import cancel_moves, layer_change
+from ruleward.checks.meaning.pairing import pair_up
 from ruleward.checks.meaning.score import Candidate, settle
-from ruleward.checks.meaning.sides import File, Pair, Piece, Side, pair_up
+from ruleward.checks.meaning.sides import File, Pair, Piece, Side
 from ruleward.model.code import Comparison, Difference, Unread, code_language
 from ruleward.model.errors import Unreadable
 from ruleward.readers.code.module import read_module

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.chains import of_chain
 from ruleward.checks.meaning.facts import Fact, Weight, acts, checks, is_filter, is_http, verb_of
+from ruleward.checks.meaning.filters import is_clause, is_criteria, of_filter
 from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
@@ -16,7 +17,6 @@ Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are sti
 
 _ROLES = frozenset({"role", "permission", "privilege", "authority"})
 _GRANTING = frozenset({"has", "permit", "add", "grant", "revoke"})
-_SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">=", "in", "not in", "like", "not like", "ilike", "child_of"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
 # Filters that do something other than keep what matches.
@@ -56,10 +56,10 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         rest += [("", part) for kid in plain if not is_filter(kid) for part in inside(kid)]
         if len(plain) > 1 and plain[0].op == "str":  # `where("age", ">", 18)`
             plain = [Tree("list", "", plain, tree.at)]
-        return [fact for kid in plain for fact in _filters(kid, _FILTER_MODES.get(folded(name), ""))], rest
-    if folded(name) in words.FINDERS and (maps := list(filter(_is_criteria, given))):
+        return [fact for kid in plain for fact in of_filter(kid, _FILTER_MODES.get(folded(name), ""))], rest
+    if folded(name) in words.FINDERS and (maps := list(filter(is_criteria, given))):
         changes = [(f"{name}/", kid) for kid in maps[1:2] if "update" in terms(name)]
-        return list(_filters(maps[0], "")), [*(("", part) for part in inside(maps[0])), *changes]
+        return list(of_filter(maps[0], "")), [*(("", part) for part in inside(maps[0])), *changes]
     if _is_bound(tree):
         limit = Tree("call", "", [Tree("name", name), *given[:1]])
         return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
@@ -82,7 +82,7 @@ def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
         return of_value(value.kids[-1], inner, value if value.quote else source, place)
     if slot.startswith("filter.") or (folded(last) in words.FILTER_SLOTS and value.op in ("map", "list")):
         keyed = Tree("kw", last, [value], source.at) if slot.startswith("filter.") else value
-        return list(_filters(keyed, "")), inside(keyed)
+        return list(of_filter(keyed, "")), inside(keyed)
     if value.op in ("map", "list") and value.kids:
         return _collection(value, slot, source, place)
     if _is_formula(value):
@@ -147,8 +147,8 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
     rest: list[Tree] = []
     about = terms(slot.rpartition("/")[2])
     for kid in value.kids:
-        if _is_clause(kid):
-            found += _filters(kid, "")
+        if is_clause(kid):
+            found += of_filter(kid, "")
             continue
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
         if is_row and len(kid.kids) == 2 and "choice" in about and _is_label(kid.kids[1]):
@@ -165,12 +165,6 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
             found += more
             rest += deeper
     return found, rest
-
-
-def _is_clause(tree: Tree) -> bool:
-    """`("state", "!=", "draft")`, in a domain of Odoo, Tryton or Frappe."""
-    ops = [kid.op for kid in tree.kids]
-    return tree.op == "list" and len(ops) == 3 and ops[:2] == ["str", "str"] and tree.kids[1].value in _SIGNS
 
 
 def _is_label(tree: Tree) -> bool:
@@ -215,49 +209,6 @@ def _is_role(value: Tree, slot: str) -> bool:
     """`Role.CLERK`, handed to what is named for roles."""
     callee = slot.partition("/")[0] if "/" in slot else ""
     return bool(terms(callee) & _ROLES and is_fixed(value) and terms(value.quote) & _ROLES)
-
-
-def _filters(tree: Tree, path: str) -> Iterator[Fact]:
-    """Each condition of an ORM's filter, with the keys above it."""
-    nested = (
-        tree.op == "kw"
-        and tree.kids[0].op in ("map", "list")
-        and any(k.op in ("kw", "map") for k in tree.kids[0].kids)
-    )
-    if nested:
-        yield from _filters(tree.kids[0], f"{path}.{tree.value}")
-    elif tree.op == "map" or (tree.op == "list" and all(kid.op in ("map", "list") for kid in tree.kids)):
-        yield from (fact for kid in tree.kids for fact in _filters(kid, path))
-    elif is_filter(tree) or _joins(tree):
-        given = tree.kids[1:] if tree.op == "call" else tree.kids
-        yield from (fact for kid in given for fact in _filters(kid, path))
-    else:
-        weight = Weight.CLAIMED if tree.op in ("local", "name") else Weight.SURE
-        test = _by_object(tree) if tree.op == "kw" else tree
-        yield Fact("filter", "filter", "", Tree("kw", path, [test]) if path else test, tree, weight)
-
-
-def _joins(tree: Tree) -> bool:
-    """`a & b`, `and_(a, b)`, or a struct of columns such as `sq.Eq{...}`."""
-    if tree.op != "call":
-        return tree.op == "bin" and tree.value in ("&", "and")
-    name = folded(tree.last)
-    return (name == "and" and tree.kids[0].op == "name") or (
-        name == "eq" and tree.kids[-1].op in ("kw", "map")
-    )
-
-
-def _by_object(named: Tree) -> Tree:
-    """`user_id=user.id` is `user=user`, and `pk` is `id`."""
-    key, value = named.value, named.kids[0]
-    if key.endswith(("_id", "__pk")) and value.op == "attr" and value.value in ("id", "pk"):
-        return Tree("kw", key[:-2].rstrip("_"), value.kids, named.at)
-    return Tree("kw", "id", named.kids, named.at) if key == "pk" else named
-
-
-def _is_criteria(tree: Tree) -> bool:
-    keys = {folded(kid.value) for kid in tree.kids}
-    return tree.op == "map" and keys.isdisjoint(words.FILTER_SLOTS | words.QUERY_OPTIONS)
 
 
 def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
