@@ -5,7 +5,7 @@ from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
-from ruleward.checks.meaning.shapes import EXACT, IN_PLACE, LIMIT, REFUSES, TOO_DEEP
+from ruleward.checks.meaning.shapes import CHECKS, EXACT, IN_PLACE, LIMIT, REFUSES, TOO_DEEP
 from ruleward.checks.meaning.signs import Signs
 from ruleward.model.code import Difference, Standing
 
@@ -79,7 +79,7 @@ def _is_plain(candidate: Candidate, of_words: Sequence[float]) -> bool:
         return True
     is_coded = difference.kind in ("status", "reason-code") and "test" not in shapes
     is_coded |= difference.kind in ("status", "default") and IN_PLACE in shapes
-    if is_exact or is_coded or not shapes.isdisjoint((REFUSES, LIMIT)):
+    if is_exact or is_coded or not shapes.isdisjoint((REFUSES, LIMIT, *CHECKS)):
         return sum(of_words) > _OF_MACHINERY
     return IN_PLACE in shapes and sum(min(0, weight) for weight in of_words) > _FEW_AGAINST
 

@@ -14,6 +14,7 @@ from ruleward.readers.code.words import words_of
 IN_PLACE = "in place"  # it alters what was there
 REFUSES = "refuses"  # a test that leads to an error
 LIMIT = "limit"  # a condition or a formula now has a number of its own
+CHECKS = ("call added sure", "call removed sure")  # a call that is named for refusing, or for moving money
 TOO_DEEP = "formula other"  # code that nests too deep to be read, and so to be dismissed
 EXACT = ("num to num", "unit to num", "num to unit", "constant to constant")  # one fixed value for another
 
