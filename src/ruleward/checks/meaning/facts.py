@@ -42,11 +42,15 @@ class Fact(NamedTuple):
 
 def test(tree: Tree, whole: Tree, ends: Ending, filtering: bool) -> Fact:
     """Asking whether something is there is plumbing, unless an exit, a sum or an action hangs on the answer."""
-    subject = tree.kids[0] if tree.op == "bin" else tree
+    subject = subject_of(tree)
     idle = is_presence(tree) and (not ends or (ends == "answer" and subject.op == "local"))
     kind: Kind = "filter" if filtering else "guard"
     weight = Weight.CLAIMED if idle else Weight.SURE
     return Fact("test", kind, "", tree, whole if whole.quote else tree, weight, refuses=ends == "error")
+
+
+def subject_of(test: Tree) -> Tree:
+    return test.kids[0] if test.op == "bin" else test
 
 
 def is_presence(tree: Tree) -> bool:
@@ -64,7 +68,7 @@ def has_limit(tree: Tree) -> bool:
 
 def protects(tree: Tree, whole: Tree) -> bool:
     """Whether a test only makes sure that the rest of its condition can be read: `a.b && a.b.c > 5`."""
-    subject = tree.kids[0] if tree.op == "bin" else tree
+    subject = subject_of(tree)
     reads = [part.kids[0] for part in whole.walk() if part.op == "attr"]
     # What equals a constant is there.
     equal = (kid for kid in whole.kids if (kid.op, kid.value) == ("bin", "==") and not is_presence(kid))

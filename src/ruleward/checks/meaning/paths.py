@@ -40,13 +40,14 @@ def rerouted(old: Flow, new: Flow, same: Mapping[str, str], is_explained: bool =
     `same` gives the old form of each new test that is only spelt otherwise. `is_explained` says that the unit has
     other edits, whose consequences are not to be listed again.
     """
+    turned = list(_turned(old, new))
     try:
         routes = _Routes(old, new, same)
-        if any(routes.misrouted()) and (turned := list(_turned(old, new))):
+        if turned and any(routes.misrouted()):
             return turned
         found = routes.difference(is_explained)
     except TooComplex:
-        if turned := list(_turned(old, new)):
+        if turned:
             return turned
         found = None if is_explained else _reworded(old, new)
     return [found] if found else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ruleward.checks.meaning.alike import callees, closeness
-from ruleward.checks.meaning.facts import Fact, acts, has_limit, is_presence
+from ruleward.checks.meaning.facts import Fact, acts, has_limit, is_presence, subject_of
 from ruleward.checks.meaning.flow import Step
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.usage import Usage
@@ -51,14 +51,14 @@ def of_presence(fact: Fact, way: str, here: Usage, there: Usage) -> Iterator[str
     """A test of what the other side reads a member of without asking only averts a crash."""
     if is_presence(fact.tree):
         for side, usage in (("here", here), ("there", there)):
-            uses = usage.uses(_subject(fact.tree))
+            uses = usage.uses(subject_of(fact.tree))
             yield f"{way} and used {side}" * bool(uses)
             yield f"{way} and read into {side}" * bool(uses & {"attr", "index"})
 
 
 def of_test(fact: Fact, way: str, guarded: Sequence[Step]) -> Iterator[str]:
     tree, asking = fact.tree, "presence" if is_presence(fact.tree) else "comparison"
-    subject, whole = _subject(tree), fact.source
+    subject, whole = subject_of(tree), fact.source
     reads = (part.form for step in guarded if step.role != "throw" for part in step.value.walk())
     yield f"{asking} {way}"
     yield f"{asking} of {subject.op}"
@@ -94,10 +94,6 @@ def of_replacement(was: Tree, now: Tree, parts: Sequence[tuple[Tree, Tree]]) -> 
 
 def few(count: int) -> str:
     return str(count) if count < 3 else "few" if count < 5 else "several" if count < 10 else "many"
-
-
-def _subject(test: Tree) -> Tree:
-    return test.kids[0] if test.op == "bin" else test
 
 
 def _has_text(tree: Tree) -> bool:

@@ -240,7 +240,8 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
 def _admits(link: Tree) -> bool:
     """What follows a route in Spring Security's chain says who may take it."""
     route = link.kids[0].kids[0].last if link.kids[0].op == "attr" else ""
-    return route == "anyRequest" or route in (
+    return route in (
+        "anyRequest",
         "antMatchers",
         "mvcMatchers",
         "regexMatchers",

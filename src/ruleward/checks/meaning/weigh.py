@@ -3,7 +3,7 @@
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
-from ruleward.checks.meaning.facts import Fact, Weight, has_limit, is_http, is_presence
+from ruleward.checks.meaning.facts import Fact, Weight, has_limit, is_http, is_presence, subject_of
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.strings import is_expression
@@ -122,7 +122,7 @@ def _is_infrastructure(piece: Piece) -> bool:
 
 def _averts_a_crash(fact: Fact) -> bool:
     """Whether a variable is there at all, where nothing is refused if it is not."""
-    subject = fact.tree.kids[0] if fact.tree.op == "bin" else fact.tree
+    subject = subject_of(fact.tree)
     return fact.sort == "test" and _is_null_check(fact) and subject.op == "local"
 
 
