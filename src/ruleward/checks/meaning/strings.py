@@ -19,7 +19,7 @@ _FRAGMENT = (
     r"|(?i:\(\s*+select\s[^;]{1,400}?\sfrom\s|\b(?:sum|coalesce|ifnull)\([^;]{1,400}?\)\s++as\s)"
 )
 # A pattern, or a condition in a language of its own: CQL, OData, or a domain of Odoo or Tryton.
-_EXPRESSION = r"^\[\^|^\(\?|^\[\(['\"]|^[\w.(]++ ?[=!]= ?\S|^[\w./(]++ (?:eq|ne|[gl][et]) \S"
+_EXPRESSION = r"^/?\^|^\[\^|^\(\?|^\[\(['\"]|^[\w.(]++ ?[=!]= ?\S|^[\w./(]++ (?:eq|ne|[gl][et]) \S"
 _SCANNED = 4000  # characters
 
 
@@ -28,7 +28,7 @@ def is_text(tree: Tree) -> bool:
 
 
 def is_expression(tree: Tree) -> bool:
-    return tree.op == "str" and re.search(rf"^/?\^|{_EXPRESSION}", tree.value[:_SCANNED]) is not None
+    return tree.op == "str" and _is_expression(tree.value)
 
 
 def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> Tree:
@@ -46,13 +46,17 @@ def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> T
         opened = f"where {opened}" if words[0].lower() in ("and", "or") else opened
         query = sql.lower(sql.Statement("", (tree.line, tree.line), opened))
         return Tree("text", "settled", [*map(_canonical, query.kids), *holes], tree.at)
-    if holes and re.search(_EXPRESSION, text[:_SCANNED]):
+    if holes and _is_expression(text):
         return Tree("str", " ".join(text.split()), at=tree.at)
     if not holes and (is_value or not _is_message(text)):
         return Tree("str", "".join(piece.value for piece in pieces), at=tree.at)
     return Tree(
         "text", "settled", [part for hole in holes for part in hole.walk() if part.op == "sql"], tree.at
     )
+
+
+def _is_expression(text: str) -> bool:
+    return re.search(_EXPRESSION, text[:_SCANNED]) is not None
 
 
 def _canonical(tree: Tree) -> Tree:
@@ -105,4 +109,4 @@ def _is_message(text: str) -> bool:
     is_name |= len(words) > 4 and all(
         len(word) < 5 and word.isupper() for word in words[:5]
     )  # a list of codes
-    return len(words) > 1 and not is_name and not re.search(rf"^[\^/]|{_EXPRESSION}", text[:_SCANNED])
+    return len(words) > 1 and not is_name and not text.startswith("/") and not _is_expression(text)

@@ -17,6 +17,7 @@ Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are sti
 
 _ROLES = frozenset({"role", "permission", "privilege", "authority"})
 _GRANTING = frozenset({"has", "permit", "add", "grant", "revoke"})
+_MATCHERS = frozenset({"anyRequest", "antMatchers", "mvcMatchers", "regexMatchers", "requestMatchers"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
 # Filters that do something other than keep what matches.
@@ -222,7 +223,7 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
     elif folded(tree.last) in words.UNFILTERS:
         yield Fact("filter", "filter", "", named, tree, Weight.SURE)
     elif _admits(tree) or (about & words.PERMISSION and verb in words.CHECKS | _GRANTING):
-        routes = tree.kids[0].kids[0].kids[1:] if "matchers" in owner else ()  # Spring Security's
+        routes = tree.kids[0].kids[0].kids[1:] if _admits(tree) else ()
         yield Fact("mark", "permission", "", bare.with_kids([*bare.kids, *routes]), tree, Weight.SURE)
     elif checks(tree.last) and (is_statement or verb in _ALWAYS_CHECK):
         yield Fact("call", "guard", "", named, tree, Weight.SURE)
@@ -239,14 +240,7 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
 
 def _admits(link: Tree) -> bool:
     """What follows a route in Spring Security's chain says who may take it."""
-    route = link.kids[0].kids[0].last if link.kids[0].op == "attr" else ""
-    return route in (
-        "anyRequest",
-        "antMatchers",
-        "mvcMatchers",
-        "regexMatchers",
-        "requestMatchers",
-    )
+    return link.kids[0].op == "attr" and link.kids[0].kids[0].last in _MATCHERS
 
 
 def _handed_on(call: Tree) -> Iterator[Fact]:
@@ -292,7 +286,7 @@ def _is_formula(tree: Tree, inner: bool = False) -> bool:
         return False
     if name in ("min", "max") and (inner or _is_bound(tree)):
         return False
-    return name in words.MATHS and (len(tree.kids) > 1 or tree.kids[0].op == "attr")
+    return (name in words.MATHS or name == "average") and (len(tree.kids) > 1 or tree.kids[0].op == "attr")
 
 
 def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
