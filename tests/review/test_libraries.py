@@ -172,7 +172,7 @@ def test_a_decision_changes(kind, where, code, old, new):
         ("a.jsx", "Order.propTypes = { status: oneOf([Status.PAID]) };", "PAID", "PAID, Status.LOST"),
         ("a.py", "def refund(user: User = Depends(require_admin)):\n    pay(user)\n", "User = Depends(require_admin)", "Annotated[User, Depends(require_admin)]"),
         ("py", "if items.filter(paid=True).exists():\n    ship(order)", "items.filter(paid=True).exists", "await items.filter(paid=True).aexists"),
-        ("py", "return late_fee(order, 0.02, 5)", "0.02, 5", "grace_days=5, rate=0.02"),
+        ("py", "return late_fee(order, 0.02, 5)", "0.02, 5", "rate=0.02, grace_days=5"),
         ("py", "ship(order)", "ship", "LOANS_REJECTED.labels(reason='credit_score').inc()\nship"),
         ("py", "return order.due < datetime.now()", "datetime", "clock"),
         ("py", "overdue = []\nfor i in items:\n    if i.overdue:\n        overdue.append(i)\nreturn overdue", "overdue = []\nfor i in items:\n    if i.overdue:\n        overdue.append(i)\nreturn overdue", "return [i for i in items if i.overdue]"),

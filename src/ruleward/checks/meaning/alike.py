@@ -1,12 +1,11 @@
 """Whether two expressions differ only in plumbing, and how close they are otherwise."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from ruleward.checks.meaning.idioms import is_boolean, is_fixed, simplified
-from ruleward.checks.meaning.rewrite import UNNAMED
 from ruleward.checks.meaning.synonyms import http_status
-from ruleward.readers.code.tree import LITERALS, Tree
+from ruleward.readers.code.tree import LITERALS, UNNAMED, Tree
 from ruleward.readers.code.words import folded, words_of
 
 _CHAINS = frozenset({"name", "local", "attr"})
@@ -133,7 +132,7 @@ def _is_source(owner: Tree) -> bool:
 
 def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     """A dependency may be swapped for another, and a context handed on."""
-    if folded(old.last).removesuffix("async") != folded(new.last).removesuffix("async"):
+    if len({folded(call.last).removesuffix("async").removesuffix("context") for call in (old, new)}) > 1:
         return False
     owners = [tree.kids[0].kids[0] for tree in (old, new) if tree.kids[0].op == "attr"]
     is_data = len(owners) == 2 and any(
@@ -145,11 +144,13 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     is_data |= len(owners) == 2 and all(owner.op in LITERALS for owner in owners)
     if is_data and not alike(owners[0], owners[1], moved):
         return False
-    fewer, more = sorted((_given(old), _given(new)), key=len)
+    fewer, more = sorted((given_to(old), given_to(new)), key=len)
     names = [[folded(kid.value) for kid in tree.kids if kid.op == "kw"] for tree in (old, new)]
     if names[0] != names[1] and len(names[0]) == len(names[1]):  # `days=3` is not `hours=3`
         return False
-    if len(names[0]) != len(names[1]) and len(fewer) == len(more):  # named ones come in any order
+    if len(names[0]) != len(names[1]) and len(fewer) == len(more):
+        return _same_with_names(old, new, moved)
+    if folded(old.last) in ("min", "max") and len(fewer) == len(more):
         return _all_matched(fewer, more, moved)
     for argument in more:
         if fewer and alike(fewer[0], argument, moved):
@@ -159,13 +160,47 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     return not fewer
 
 
+def _same_with_names(old: Tree, new: Tree, moved: bool) -> bool:
+    """Arguments that gain names are taken to stay in order, unless each is named for its value."""
+    was, now = ({kid.value: kid for kid in call.kids[1:] if kid.op == "kw"} for call in (old, new))
+    if not all(alike(was[name], now[name], moved) for name in was.keys() & now.keys()):
+        return False
+    named = [kid for own, other in ((was, now), (now, was)) for name, kid in own.items() if name not in other]
+    names = {words_of(kid.value) for kid in named}
+    if any(_name(kid.kids[0]) in names - {words_of(kid.value)} for kid in named):  # `payer=payee`
+        return False
+    pairs = zip(_as_written(old, now), _as_written(new, was), strict=False)
+    strays = [(one, other) for one, other in pairs if not alike(_value(one), _value(other), moved)]
+    before, after = ([_value(pair[side]) for pair in strays] for side in (0, 1))
+    return all(any(map(_is_named_for_its_value, pair)) for pair in strays) and _all_matched(
+        before, after, moved
+    )
+
+
+def _as_written(call: Tree, without: Container[str]) -> list[Tree]:
+    given = [kid for kid in call.kids[1:] if kid.op != "kw" or kid.value not in without]
+    return sorted(given, key=lambda kid: kid.start if kid.op == "kw" else (0, 0))
+
+
+def _is_named_for_its_value(argument: Tree) -> bool:
+    return argument.op == "kw" and {*words_of(argument.value)} <= {*words_of(argument.kids[0].quote)}
+
+
+def _name(tree: Tree) -> tuple[str, ...]:
+    return words_of(tree.quote if tree.op == "local" else tree.last)
+
+
 def _is_column(tree: Tree) -> bool:
     parts = [part for part in tree.walk() if part.op in _CHAINS]
     return len(parts) > 1 and parts[-1].op == "name" and parts[-1].value[:1].isupper()
 
 
-def _given(call: Tree) -> list[Tree]:
-    return [kid.kids[0] if kid.op == "kw" else kid for kid in call.kids[1:]]
+def given_to(call: Tree) -> list[Tree]:
+    return [_value(kid) for kid in call.kids[1:]]
+
+
+def _value(argument: Tree) -> Tree:
+    return argument.kids[0] if argument.op == "kw" else argument
 
 
 def _all_matched(old: Sequence[Tree], new: Sequence[Tree], moved: bool) -> bool:

@@ -1,6 +1,6 @@
-"""The decisions that are spread over a chain of calls: a field's constraints, who may call, which row is picked.
+"""The decisions that are spread over a chain of calls: a field's constraints and who may call.
 
-Each is one fact for the whole chain, which counts where it changes. So a new field or query is no change.
+Each is one fact for the whole chain, which counts where it changes. So a new field is no change.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,6 @@ _SCHEMAS = frozenset({"z", "zod", "yup", "joi", "rulefor"})
 _LINKS = words.CONSTRAINTS | {"optional", "nullish", "int", "integer", "nonempty", "notnull", "url", "uuid"}
 _LINKS |= {"default"}
 _SETTINGS = frozenset({"unique", "required", "blank", "readonly", "allowblank", "default"})
-_PICKS = frozenset({"first", "last"})
 
 
 def of_chain(tree: Tree, slot: str) -> Iterator[Fact]:
@@ -32,10 +31,6 @@ def of_chain(tree: Tree, slot: str) -> Iterator[Fact]:
     elif words_of(tree.last)[1:][-1:] == ("field",) and tree.last[0].isupper() and slot:
         given = {folded(kid.value) for kid in tree.kids[1:] if kid.op == "kw" and kid.kids[0].op != "null"}
         yield _fact("guard", f"{slot}/rules", _flags(given & _SETTINGS), tree)
-    elif (end := _PICKS & {*words_of(tree.last)}) and (orders := [link for link in links if _orders(link)]):
-        keys = [result_of(kid) or kid for link in orders for kid in link.kids[1:]]
-        ways = {folded(link.last) for link in orders}
-        yield _fact("order", "pick/", [*_flags(end | ways), *keys], tree)
 
 
 def _links(tree: Tree) -> tuple[list[Tree], Tree]:
@@ -45,10 +40,6 @@ def _links(tree: Tree) -> tuple[list[Tree], Tree]:
         links += [tree] if tree.op == "call" else []
         tree = tree.kids[0]
     return links, tree
-
-
-def _orders(link: Tree) -> bool:
-    return folded(link.last).startswith(("orderby", "thenby"))
 
 
 def _flags(names: frozenset[str] | set[str]) -> list[Tree]:

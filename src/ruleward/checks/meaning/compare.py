@@ -2,7 +2,8 @@
 
 `pairing` pairs the units. For each pair, `rewrite` undoes refactorings, `flow` collects facts, `edits` finds
 those that differ, `weigh` says which seem to matter and `hints` which others may; `paths` compares conditions
-and order. `score` then tells the business from the machinery, by the `signs` of each difference.
+and order. Where steps have another shape, `restate` allows a second try. `score` then tells the business from
+the machinery, by the `signs` of each difference.
 """
 
 from collections.abc import Mapping, Sequence
@@ -84,6 +85,8 @@ def _matches(pairs: Sequence[Pair], old: Side, new: Side) -> list[Match]:
 def _match(pair: Pair, old: Side, new: Side) -> Match:
     """Code may have given way to a call of a function that was there all along, or the reverse."""
     match = Match(pair, old, new)
+    if pair.was and pair.now and (match.before or match.after):
+        match = _reshaped(match, pair.was, pair.now, old, new)
     if pair.was and pair.now and any(fact.sort != "value" for fact in [*match.before, *match.after]):
         was, now = set(pair.was.names), set(pair.now.names)
         borrowed = [name for name in was - now if old.function(pair.was, name, borrowed=True)]
@@ -92,3 +95,20 @@ def _match(pair: Pair, old: Side, new: Side) -> Match:
         if other and other.is_unchanged:
             return other
     return match
+
+
+def _reshaped(match: Match, was: Piece, now: Piece, old: Side, new: Side) -> Match:
+    """Steps may have been put in another shape. If so, restating them leaves less that differs."""
+    growth = _growth(was, now)
+    if not any(growth.values()):
+        return match
+    was, now = was.restated(), now.restated()
+    other = Match(Pair(was, now), old, new)
+    is_piped = growth["loop"] * growth["lambda"] < 0 and not _growth(was, now)["loop"]
+    savings = len(match.before) - len(other.before), len(match.after) - len(other.after)
+    is_closer = min(savings) >= 0 and max(savings) > 0 and bool(match.before and match.after)
+    return other if is_piped or is_closer or (other.is_unchanged and not match.is_unchanged) else match
+
+
+def _growth(was: Piece, now: Piece) -> dict[str, int]:
+    return {op: now.features[op] - was.features[op] for op in ("if", "loop", "cond", "lambda", "index")}

@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
 from ruleward.checks.meaning.alike import adds_up, alike, closeness, leaves
-from ruleward.checks.meaning.facts import Fact
+from ruleward.checks.meaning.facts import Fact, is_filter
 from ruleward.checks.meaning.values import last_of
+from ruleward.readers.code.tree import Tree
 
 _MOST_COMPARED = 40_000  # pairs of facts
 _CLOSE = 0.3
@@ -71,7 +72,24 @@ def edits(
             if fact.sort != "filter" or not any(fact.tree.form in form for form in grown):
                 beside = _beside(fact, side, kept)
                 (repeats if is_repeat else found).append(Edit(beside, fact) if side else Edit(fact, beside))
-    return found, repeats
+    inner = [fact for edit in found for fact in edit if fact and fact.kind == "filter"]
+    filters = {tree for fact in inner for tree in (fact.tree, fact.source)}
+    return [edit for edit in found if not (filters and _only_refiltered(edit, filters))], repeats
+
+
+def _only_refiltered(edit: Edit, filters: set[Tree]) -> bool:
+    """A test or a formula differs wherever a filter in it does, which is an edit of its own."""
+    was, now = edit
+    if not (was and now and was.sort == now.sort and now.sort in ("test", "formula")):
+        return False
+    inner = (part for fact in (was, now) for kid in fact.tree.kids for part in kid.walk())
+    return not filters.isdisjoint(inner) and alike(_unfiltered(was.tree), _unfiltered(now.tree))
+
+
+def _unfiltered(tree: Tree) -> Tree:
+    if is_filter(tree) and tree.kids[0].op == "attr":
+        return _unfiltered(tree.kids[0].kids[0])
+    return tree.with_kids([_unfiltered(kid) for kid in tree.kids]) if tree.kids else tree
 
 
 def _said(fact: Fact) -> tuple[str, str, str]:

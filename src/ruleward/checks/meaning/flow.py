@@ -9,6 +9,7 @@ from ruleward.checks.meaning.chains import of_chain
 from ruleward.checks.meaning.facts import Ending, Fact, Weight
 from ruleward.checks.meaning.idioms import asks, is_boolean, is_size, negated
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
+from ruleward.checks.meaning.picks import Picks
 from ruleward.readers.code.tree import FAILED, FALSE, NOTHING, NULL, TRUE, Tree
 
 Branch = tuple[int, Tree]  # a gate, and the value under it
@@ -35,6 +36,7 @@ class Flow:
         self.on_failure: list[Fact] = []  # those in Go's `if err != nil` branches
         self.steps: list[Step] = []
         self.conditions: list[Tree] = []
+        self.calls: list[Tree] = []
         self.jumps: list[Step] = []  # out of a round of a loop ("continue"), or out of the loop ("break")
         self.parameters = {kid.value for kid in tree.kids if kid.op == "param"}
         self._place, self._path = place, ALWAYS
@@ -43,12 +45,15 @@ class Flow:
         self._breaks: list[int] | None = None  # the paths that leave the innermost switch
         self._rounds: list[int] = []  # the paths that end a round of the innermost loop early
         self._depth = self._loops = 0  # how many functions and loops are around
+        self._entered = 0  # the loops around the body that is being followed in place of a call
         self._filtering = self._muted = self._handling = False
         self._seen: set[tuple[str, str, int, str]] = set()
+        self._picks = Picks(tree)
         self._statement(tree)
+        self._note(*self._picks.facts)
 
     def _statement(self, tree: Tree) -> None:
-        if self._path == NEVER or tree is NOTHING:
+        if self._path == NEVER or tree is NOTHING or tree in self._picks.covered:
             return
         if tree.op in _STATEMENTS:
             _STATEMENTS[tree.op](self, tree)
@@ -132,7 +137,9 @@ class Flow:
             )
 
     def _return(self, tree: Tree) -> None:
-        self._leave("break", tree)
+        self._leave(
+            "continue" if self._returns is not None and self._loops == self._entered else "break", tree
+        )
         value = tree.kids[0] if tree.kids else NULL
         if self._filtering and self._returns is None and not is_boolean(value):  # `filter(x => x.token)`
             value = Tree("not", "", [Tree("not", "", [value])], value.at)
@@ -186,7 +193,7 @@ class Flow:
         """The values that an expression can have. Afterwards the path is where it has one."""
         entry, circuit = self._path, self.circuit
         if value.op == "inline":
-            with self._setting(_returns=[], _breaks=None, _handling=False):
+            with self._setting(_returns=[], _breaks=None, _handling=False, _entered=self._loops):
                 self._statement(value.kids[0])
                 found = [*(self._returns or ()), (self._path, NULL)]
         elif value.op == "throw":
@@ -276,6 +283,7 @@ class Flow:
     def _call(self, tree: Tree, is_statement: bool) -> None:
         found, arguments = values.of_call(tree, is_statement)
         self._note(*found, *(of_chain(tree, "") if is_statement else ()))
+        self.calls.append(tree)
         self._expression(tree.kids[0])
         with self._setting(_filtering=facts.selects(tree), _place=""):
             for slot, argument in arguments:
@@ -292,7 +300,7 @@ class Flow:
                 fact.source.line,
                 fact.source.quote,
             )
-            if key not in self._seen:
+            if key not in self._seen and fact.tree not in self._picks.covered:
                 self._seen.add(key)
                 self.facts.append(
                     fact._replace(weight=min(fact.weight, Weight.CHANGED)) if self._handling else fact

@@ -27,6 +27,7 @@ _OPERATORS = {
 }
 _COLUMN_TESTS = frozenset("eq neq gt gte lt lte is in like ilike".split())
 _MEMBERSHIP = frozenset({"contains", "includes", "has", "containskey"})
+_LOOKUPS = frozenset({"get", "getordefault", "getvalueordefault"})
 _NUMBERS = frozenset(
     "decimal bigdecimal valueof newfromint newfromfloat requirefromstring float float64".split()
 )
@@ -174,7 +175,7 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
         if name == "ispresent":
             return negated(_bin("==", [owner, NULL], tree))
         return _function(tree, name, [owner]) if name in _EMPTY or name == "any" else None
-    if name in ("get", "getordefault") and len(given) == 2 and (is_fixed(given[1]) or name != "get"):
+    if name in _LOOKUPS and len(given) == 2 and (is_fixed(given[1]) or name != "get"):
         return _bin("??", [simplified(Tree("index", "", [owner, given[0]], tree.at)), given[1]], tree)
     if name in _COLUMN_TESTS and len(given) == 2 and given[0].op == "str" and _is_chain(owner):
         test = Tree(

@@ -26,11 +26,19 @@ def without_noise(tree: Tree) -> Tree:
     before, after = (
         Counter(part.value for part in side.walk() if part.op == "name") for side in (tree, quiet)
     )
+    # A call may do more than give a value.
+    steps = [part for part in quiet.walk() if part.op == "assign" and part.kids[1].op != "call"]
+    declared = {step.kids[0].value for step in steps if step.value == "let" and step.kids[0].op == "name"}
+    own = Counter(  # as in `count = 0` and `count += 1`
+        part.value
+        for step in steps
+        for part in step.walk()
+        if part.op == "name" and part.form == step.kids[0].form
+    )
 
     def is_only_logged(step: Tree) -> bool:
-        name = step.kids[0].value if (step.op, step.value) == ("assign", "let") else ""
-        # A call may do more than give a value.
-        return after[name] == 1 < before[name] and step.kids[1].op != "call"
+        name = step.kids[0].value if step.op == "assign" and step.kids[0].op == "name" else ""
+        return name in declared and own[name] == after[name] < before[name]
 
     return _without(quiet, is_only_logged)
 
@@ -40,6 +48,8 @@ def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
     if not tree.kids:
         return NOTHING if tree.op == "block" else tree
     kids = [_without(kid, is_noise) for kid in tree.kids]
+    if (tree.op, tree.value, kids[-1].op) == ("bin", "??", "throw") and _breaks_contract(kids[-1]):
+        return kids[0]
     if tree.op in ("block", "switch"):
         kids = [kid for kid in kids if kid is not NOTHING and not is_noise(kid)]
         if not kids:
@@ -66,12 +76,16 @@ def _is_contract(step: Tree) -> bool:
     failure = step.kids[1 if fails_if else 2]
     while failure.op == "block" and len(failure.kids) == 1:
         failure = failure.kids[0]
-    if failure.op != "throw" or not failure.kids or folded(failure.kids[0].last) not in CONTRACTS:
+    if not _breaks_contract(failure):
         return False
     while test.op == "not":
         test, fails_if = test.kids[0], not fails_if
     is_null = test.op == "bin" and test.value == ("==" if fails_if else "!=") and test.kids[-1].op == "null"
     return is_null or (test.last == "isinstance" and not fails_if)
+
+
+def _breaks_contract(step: Tree) -> bool:
+    return step.op == "throw" and bool(step.kids) and folded(step.kids[0].last) in CONTRACTS
 
 
 def _logs(tree: Tree) -> bool:

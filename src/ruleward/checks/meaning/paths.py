@@ -6,13 +6,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleward.checks.meaning import facts
+from ruleward.checks.meaning.arguments import traded
 from ruleward.checks.meaning.flow import Flow, Step
 from ruleward.checks.meaning.idioms import is_fixed
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Diagrams, TooComplex
-from ruleward.checks.meaning.rewrite import UNNAMED
 from ruleward.checks.meaning.vocabulary import BUSINESS, CHECKS, RECKONING, terms
 from ruleward.model.code import Kind
-from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.tree import UNNAMED, Tree
 from ruleward.readers.code.words import folded, words_of
 
 _MOST_STEPS = 400  # that are compared two by two
@@ -50,6 +50,9 @@ def rerouted(old: Flow, new: Flow, same: Mapping[str, str], is_explained: bool =
         if turned:
             return turned
         found = None if is_explained else _reworded(old, new)
+    if not (found or is_explained):
+        calls = traded(old.calls, new.calls)
+        return [Rerouted("order", was.quote, now.quote, was.line, now.line) for was, now in calls]
     return [found] if found else []
 
 

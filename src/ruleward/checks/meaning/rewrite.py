@@ -6,17 +6,20 @@ has is put in wherever it is used, which undoes extracting, inlining and renamin
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
+from ruleward.checks.meaning.arguments import Calls
+from ruleward.checks.meaning.casts import has_fraction, truncation
 from ruleward.checks.meaning.idioms import simplified
 from ruleward.checks.meaning.sides import Piece, Side
 from ruleward.checks.meaning.strings import is_text, settled
 from ruleward.checks.meaning.synonyms import respelt
+from ruleward.checks.meaning.tables import spelt_out, tested
 from ruleward.checks.meaning.vocabulary import FILTERS
 from ruleward.readers.code.reader import value_of
-from ruleward.readers.code.tree import NOTHING, Span, Tree
+from ruleward.readers.code.tree import NOTHING, UNNAMED, Span, Tree, flat
 from ruleward.readers.code.words import folded
 
-UNNAMED = "_"  # a variable that the other side does not have
 _LARGEST_INLINED = 400  # nodes; without a bound, each use of a variable could double the tree
 _LARGEST_UNIT = 50_000
 _DEEPEST_CALL = 4
@@ -38,15 +41,18 @@ class Rewriter:
         self.shared = variables(other)
         self.parameters_there = [kid.value for kid in other.kids if kid.op == "param"]
         self.named_there = {part.value for part in other.walk() if part.op in ("name", "attr")}
+        self.calls_there = Calls(other)
         self.inlined: list[Piece] = []
         self.budget = _LARGEST_UNIT
         self.signatures: set[tuple[str, ...]] = set()  # of the closures that both sides have
+        self.cases_there: set[str] = set()  # that this side does not test for
         self._other = other
 
     def unit(self, piece: Piece) -> Tree:
         self.signatures = {
             names for names, _ in _signatures(self._other).items() & _signatures(piece.tree).items()
         }
+        self.cases_there = tested(self._other) - tested(piece.tree)
         return _Scope(self, piece, piece.tree, (piece,)).expression(piece.tree)
 
 
@@ -64,6 +70,7 @@ class _Scope:
         self._assigned: Counter[str] = Counter(kid.value for kid in tree.kids if kid.op == "param")
         self._uses: Counter[str] = Counter()
         self._changed: set[str] = set()
+        self._fractions: set[str] = set()
         for part in tree.walk():
             self._count(part)
 
@@ -87,6 +94,10 @@ class _Scope:
             return self._closure(tree)
         if tree.op in ("call", "attr") and (found := self._helper(tree) or self._constant(tree)):
             return found
+        if tree.op == "call":
+            tree = self._rewriter.calls_there.aligned(
+                tree, partial(self._rewriter.side.parameters, self._piece)
+            )
         return self._rebuilt(tree, is_statement)
 
     def _count(self, part: Tree) -> None:
@@ -109,7 +120,8 @@ class _Scope:
             filters = tree.op == "call" and folded(tree.last) in FILTERS
             kids = [settled(kid, filters and at == 1, self._in_mark) for at, kid in enumerate(kids)]
         value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value
-        return respelt(simplified(Tree(tree.op, value, kids, tree.at), is_statement))
+        tree = respelt(simplified(Tree(tree.op, value, kids, tree.at), is_statement))
+        return spelt_out(truncation(tree, self._fractions), self._rewriter.cases_there)
 
     def _renamed(self, name: str) -> str:
         return self._rewriter.side.renames.get(name, name)
@@ -135,6 +147,7 @@ class _Scope:
         name = target.value if target.op == "name" and target.value in self._locals else ""
         if value is NOTHING:
             return NOTHING
+        self._fractions.update([name] if has_fraction(value, self._fractions) else [])
         if (
             name
             and self._uses[name] <= 0
@@ -271,7 +284,7 @@ def _arguments(parameters: Sequence[Tree], given: Sequence[Tree], scope: _Scope)
 
 
 def _as_value(body: Tree, marks: list[Tree], use: Tree) -> Tree:
-    steps = [step for step in _flat(body) if (step.op, step.value) != ("other", "defined")]
+    steps = [step for step in flat(body) if (step.op, step.value) != ("other", "defined")]
     if (
         len(steps) == 1
         and steps[0].op == "return"
@@ -280,10 +293,6 @@ def _as_value(body: Tree, marks: list[Tree], use: Tree) -> Tree:
     ):
         return steps[0].kids[0]
     return Tree("inline", "", [Tree("block", "", [*marks, body])], use.at)
-
-
-def _flat(tree: Tree) -> list[Tree]:
-    return [step for kid in tree.kids for step in _flat(kid)] if tree.op == "block" else [tree]
 
 
 def _bound(target: Tree) -> list[str]:

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
 from ruleward.checks.meaning.layers import layer_of
 from ruleward.checks.meaning.noise import without_noise
+from ruleward.checks.meaning.restate import restated
 from ruleward.model.code import Layer, Spot
 from ruleward.readers.code.module import Module, Unit
 from ruleward.readers.code.tree import NOTHING, Tree
@@ -28,7 +30,15 @@ class Piece:
         self.alone = False  # the other side has nothing like it
         self.changed = False
         self.is_new = False
+        self.is_restated = False
         self.with_its_enum = False  # it is a member, and came or went with the whole enum
+
+    def restated(self) -> "Piece":
+        """The same piece, with its steps in one shape."""
+        other = copy(self)
+        vars(other).pop("features", None)
+        other.tree, other.is_restated = restated(self.tree), True
+        return other
 
     def spot(self, line: int = 0) -> Spot:
         unit, line = self.unit, line or self.unit.line
@@ -90,6 +100,12 @@ class Side:
         fits = [piece for piece in self._named.get(name, ()) if piece.unit.kind == "function"]
         piece = _nearest([piece for piece in fits if piece.unit.tree.kids[-1] is not NOTHING], caller)
         return piece if piece and (piece.alone or borrowed) else None
+
+    def parameters(self, caller: Piece, name: str) -> list[str]:
+        """Those of the function of that name, if the changed files define it."""
+        fits = [piece for piece in self._named.get(name, ()) if piece.unit.kind == "function"]
+        piece = _nearest(fits, caller)
+        return [kid.value for kid in piece.unit.tree.kids if kid.op == "param"] if piece else []
 
     def mentions(self, name: str) -> int:
         return self._names[name]

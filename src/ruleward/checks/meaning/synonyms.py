@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 
 from ruleward.checks.meaning.idioms import negated, result_of, simplified
-from ruleward.checks.meaning.vocabulary import TRANSLATORS
-from ruleward.readers.code.tree import FALSE, NULL, TRUE, Tree, call
-from ruleward.readers.code.words import folded, words_of
+from ruleward.checks.meaning.vocabulary import ROUTES, TRANSLATORS
+from ruleward.readers.code.tree import FALSE, NULL, TRUE, Span, Tree, call
+from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
 _HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
@@ -20,6 +20,7 @@ _WRAPPERS = frozenset(
     }
 )
 _AWAITED = frozenset("aexists aget acount afirst alast acreate asave aupdate adelete".split())  # Django's
+_RESULTS = {"400": "BadRequest", "401": "Unauthorized", "404": "NotFound", "409": "Conflict"}  # ASP.NET's
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
 
@@ -81,9 +82,31 @@ def _call(tree: Tree) -> Tree | None:
     if name == "exists" and not given and owner.op == "call" and folded(owner.last) in _QUERIES:
         return owner
     if name == "orelsethrow" and len(given) == 1 and (error := result_of(given[0])):
-        return Tree("cond", "", [_bin("==", owner, NULL), Tree("throw", "", [error], error.at), owner])
+        return _or_throw(owner, Tree("throw", "", [error], error.at))
     in_utc = name == "now" and any(folded(kid.last) == "utc" for part in given for kid in part.walk())
-    return call("utcnow") if in_utc or (name == "utcnow" and not given) else None
+    return call("utcnow") if in_utc or (name == "utcnow" and not given) else _unpacked(tree, name, owner)
+
+
+def _unpacked(tree: Tree, name: str, owner: Tree) -> Tree | None:
+    """A call that is known by what it is handed."""
+    callee, *given = tree.kids
+    if name == "statuscode" and [kid.op for kid in given] == ["num"] and given[0].value in _RESULTS:
+        return call(_RESULTS[given[0].value])
+    if name == "assign" and owner.last == "Object" and given and given[0].op == "map":
+        entries = [entry for kid in given for entry in (kid.kids if kid.op == "map" else [kid])]
+        return simplified(Tree("map", "", entries))
+    if name in ROUTES and any(kid.op == "list" for kid in given[1:-1]):  # its middleware, in a list
+        steps = [
+            step.placed(Span(kid.line, step.quote))
+            for kid in given
+            for step in (kid.kids if kid.op == "list" else [kid])
+        ]
+        return tree.with_kids([callee, *steps])
+    return None
+
+
+def _or_throw(value: Tree, failure: Tree) -> Tree:
+    return Tree("cond", "", [_bin("==", value, NULL), failure, value])
 
 
 def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
@@ -110,6 +133,11 @@ def _is_message(callee: Tree, given: list[Tree]) -> bool:
 
 def _attribute(tree: Tree) -> Tree | None:
     owner, name = tree.kids[0], folded(tree.value)
+    if owner.op == "map" and is_shouted(owner.quote):  # a constant that has been put in
+        entries = (kid.kids[0] for kid in owner.kids if (kid.op, kid.value) == ("kw", tree.value))
+        return next((entry for entry in entries if entry.op not in ("bool", "null")), None)
+    if folded(owner.last) == "localizer" and tree.quote.endswith("]"):
+        return Tree("text", "settled")
     if owner.last == "Boolean" and name in ("true", "false"):
         return TRUE if name == "true" else FALSE
     if owner.last == "BigDecimal" and tree.value.startswith("ROUND_"):
@@ -125,6 +153,8 @@ def _operation(tree: Tree) -> Tree | None:
     if len(tree.kids) != 2:
         return None
     left, right = tree.kids
+    if tree.value == "??" and right.op == "throw":
+        return _or_throw(left, right)
     if (
         tree.value == "in"
         and right.op == "call"

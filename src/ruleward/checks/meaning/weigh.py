@@ -62,6 +62,8 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
     if weight == Weight.HINT:
         return None
     about = terms(" ".join(f"{fact.slot} {_gist(fact)}" for fact in sides))
+    if piece.is_restated and all(map(_is_pipeline, sides)):  # it is all that is left of a loop
+        return "logic"
     if sides[0].sort == "value" and sides[-1].sort == "value":
         weight = _value_weight(sides, replaced, piece)
     elif replaced and sides[0].sort == "call":  # other literals are facts of their own
@@ -109,6 +111,14 @@ def standing_in(about: frozenset[str], piece: Piece, fact: Fact | None = None) -
     # A condition is a decision more often than a number is, so it takes more to dismiss one.
     is_test = fact is None or fact.sort in ("test", "filter")
     return "logic" if signs > (1 + in_business if is_test else 0) else "decision"
+
+
+def _is_pipeline(fact: Fact) -> bool:
+    return (
+        fact.sort == "value"
+        and fact.tree.op == "call"
+        and any(part.op == "lambda" for part in fact.tree.walk())
+    )
 
 
 def _has_code(refusal: Fact) -> bool:
@@ -181,6 +191,7 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
             and not is_argument
             and fact.tree.value != "0"
         )
+        is_set |= fact.slot == "pick/"
         return Weight.SURE if fact.weight == Weight.SURE else Weight.CLAIMED if is_set else None
     changed = differences(was.tree, fact.tree)
     if fact.in_sql or all(is_fixed(side.tree) or side.tree.op == "list" for side in sides):

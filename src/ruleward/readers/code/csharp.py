@@ -196,6 +196,7 @@ def _compared(low: Lowering, node: Node) -> Tree:
 
 def _typed(low: Lowering, node: Node) -> Tree:
     kind = node.child_by_field_name("type")
+    common.binding(low, node, low.subject)
     tests = [Tree("bin", "instanceof", [low.subject, common.type_name(kind)], node)] if kind else []
     for item in (item for clause in of_type(node, "property_pattern_clause") for item in parts(clause)):
         name, pattern = text_of(parts(item)[0]), parts(item)[-1]
@@ -231,6 +232,12 @@ def _query(low: Lowering, node: Node) -> Tree:
     names: list[Tree] = []
     for clause in parts(node):
         names = [*names, *low.all(clause.children_by_field_name("name"))]
+        if clause.type == "order_by_clause":
+            for key in parts(clause):
+                descends = key.next_sibling is not None and key.next_sibling.type == "descending"
+                verb = "OrderByDescending" if descends else "OrderBy"
+                tree = common.each(tree, verb, Tree("list", "", names), low(key), clause)
+            continue
         verb = "filter" if clause.type == "where_clause" else "map"
         body = common.trailing(low, clause)
         tree = body if tree is NOTHING else common.each(tree, verb, Tree("list", "", names), body, clause)

@@ -109,7 +109,7 @@ def _binary(low: Lowering, node: Node) -> Tree:
 def _return(low: Lowering, node: Node) -> Tree:
     values = [tree for held in parts(node) for tree in low.kids(held)]
     if values and _result(node).endswith("error"):
-        error = values[-1]
+        error = _unwrapped(values[-1])
         if error.op == "attr" and error.value == "Error" and error.kids[0].op == "call":  # GORM's result
             return Tree("block", "", [error.kids[0], _give(values[:-1], node)], node)
         if error.op != "null" and (len(values) > 1 or _makes_error(error)):
@@ -118,6 +118,12 @@ def _return(low: Lowering, node: Node) -> Tree:
             return Tree("block", "", [error, _give([], node)], node)
         values = values[:-1] if error.op == "null" else values
     return _give(values, node)
+
+
+def _unwrapped(error: Tree) -> Tree:
+    """`errors.Wrap(save(x), "why")` is nil where the call's error is."""
+    wraps = error.op == "call" and error.last in ("Wrap", "Wrapf", "WithStack") and len(error.kids) > 1
+    return error.kids[1] if wraps and error.kids[1].op == "call" else error
 
 
 def _give(values: list[Tree], node: Node) -> Tree:

@@ -161,7 +161,9 @@ def _locals(low: Lowering, node: Node) -> Tree:
 
 def _instance_of(low: Lowering, node: Node) -> Tree:
     kind = common.type_name(node.child_by_field_name("right"))
-    return Tree("bin", "instanceof", [low.field(node, "left"), kind], node)
+    subject = low.field(node, "left")
+    common.binding(low, node, subject)
+    return Tree("bin", "instanceof", [subject, kind], node)
 
 
 _HANDLERS: dict[str, common.Handler] = {

@@ -15,6 +15,7 @@ Import = tuple[str, str, str]  # the local name, the module, and the name there
 # Every later pass recurses, so what lies deeper is compared as text.
 _DEPTH = 80
 _OPERATORS = {"&&": "and", "||": "or", "===": "==", "!==": "!=", "<>": "!=", "is": "==", "is not": "!="}
+_WHOLE = frozenset({"int", "long", "short", "uint", "ulong", "Int32", "Int64"})
 _CHAINED = frozenset({"+", "and", "or"})
 
 
@@ -41,6 +42,7 @@ class Lowering:
     def __init__(self, language: Language) -> None:
         self._handlers, self._depth = language.handlers, 0
         self.subject = NOTHING  # what a pattern, or the rest of `a?.b`, applies to
+        self.bound: list[Tree] = []  # the variables that patterns have declared: `p is Card card`
         self.receiver = ""  # the name that a Go method gives to `this`
 
     def __call__(self, node: Node | None) -> Tree:
@@ -110,6 +112,13 @@ def trailing(low: Lowering, node: Node) -> Tree:
 
 def only(field: str) -> Handler:
     return lambda low, node: low.field(node, field)
+
+
+def cast(low: Lowering, node: Node) -> Tree:
+    """One to a whole number is kept where it may drop a fraction."""
+    value = low.field(node, "value")
+    may_cut = name_of(node, "type").rstrip("?") in _WHOLE and value.op in ("bin", "cond", "call", "name")
+    return Tree("other", "whole", [value], node) if may_cut else value
 
 
 def leaf(op: Op) -> Handler:
@@ -209,6 +218,19 @@ def branching(op: Op) -> Handler:
     return lambda low, node: Tree(op, "", [low.field(node, field) for field in fields], node)
 
 
+def conditional(low: Lowering, node: Node) -> Tree:
+    """An `if`, after the variables that its patterns declare."""
+    low.bound = []
+    test, bound = low.field(node, "condition"), low.bound
+    low.bound = []
+    tree = Tree("if", "", [test, low.field(node, "consequence"), low.field(node, "alternative")], node)
+    return Tree("block", "", [*bound, tree], node) if bound else tree
+
+
+def binding(low: Lowering, node: Node, subject: Tree) -> None:
+    low.bound += (declared(low(name), subject, node) for name in node.children_by_field_name("name"))
+
+
 def loop(
     node: Node, body: Tree, variable: Tree = NOTHING, over: Tree = NOTHING, test: Tree = NOTHING
 ) -> Tree:
@@ -305,7 +327,7 @@ COMMON: dict[str, Handler] = {
     "update_expression": unary,
     "assignment_expression": assigning,
     "ternary_expression": branching("cond"),
-    "if_statement": branching("if"),
+    "if_statement": conditional,
     "while_statement": repeating,
     "do_statement": repeating,
     "return_statement": holding("return"),
@@ -315,5 +337,5 @@ COMMON: dict[str, Handler] = {
     "labeled_statement": trailing,
     "finally_clause": trailing,
     "empty_statement": ignored,
-    "cast_expression": only("value"),
+    "cast_expression": cast,
 }

@@ -205,6 +205,12 @@ def _assignment(low: Lowering, node: Node) -> Tree:
     return NOTHING if value is NOTHING else common.declared(low.field(node, "left"), value, node)
 
 
+def _slice(low: Lowering, node: Node) -> Tree:
+    """`[:3]` is `[0:3]`, and not `[3:]`."""
+    start = [Tree("num", "0")] if node.children[0].type == ":" else []
+    return Tree("other", "slice", [*start, *low.kids(node)], node)
+
+
 def _named(low: Lowering, node: Node) -> Tree:
     name = node.child_by_field_name("name")
     return common.declared(low(name), low.field(node, "value"), node)
@@ -232,6 +238,7 @@ _HANDLERS: dict[str, common.Handler] = {
     "concatenated_string": lambda low, node: Tree("text", "", low.kids(node), node),
     "attribute": common.member("object", "attribute"),
     "subscript": common.indexed("value", "subscript"),
+    "slice": _slice,
     "call": _call,
     "keyword_argument": lambda low, node: Tree("kw", name_of(node), [low.field(node, "value")], node),
     "dictionary": common.holding("map"),

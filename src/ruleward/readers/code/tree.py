@@ -47,6 +47,7 @@ Op = Literal[
     "other",
 ]
 LITERALS = frozenset({"num", "str", "bool", "null"})
+UNNAMED = "_"  # the value of a "local" that the other side of a change does not have
 _NAMED = frozenset({"name", "local", "attr", "kw", "param"})
 _LONGEST_FORM = 400
 _LONGEST_QUOTE = 200
@@ -86,6 +87,11 @@ class Tree:
         if self.at is None:
             return self.kids[0].line if self.kids else 0
         return self.at.line if isinstance(self.at, Span) else self.at.start_point[0] + 1
+
+    @property
+    def start(self) -> tuple[int, int]:
+        """Sorts trees as they are written."""
+        return self.line, 0 if self.at is None or isinstance(self.at, Span) else self.at.start_byte
 
     @property
     def quote(self) -> str:
@@ -144,6 +150,11 @@ def number(text: str, at: "Node | Span | None" = None) -> Tree:
     except (ValueError, InvalidOperation):
         pass
     return Tree("num", plain, at=at)
+
+
+def flat(tree: Tree) -> list[Tree]:
+    """The steps of a block, out of the blocks in it."""
+    return [step for kid in tree.kids for step in flat(kid)] if tree.op == "block" else [tree]
 
 
 def call(name: str, *arguments: Tree, at: "Node | Span | None" = None) -> Tree:
