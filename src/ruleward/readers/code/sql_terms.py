@@ -6,6 +6,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from ruleward.readers.code.sql_types import precision
 from ruleward.readers.code.tree import NULL, Tree, call, number
 
 _OPERATORS = {
@@ -24,7 +25,8 @@ _OPERATORS = {
     "div": "/",
     "mod": "%",
 }
-_SEEN_THROUGH = frozenset({"paren", "cast", "alias"})
+_SEEN_THROUGH = frozenset({"paren", "alias"})
+_SYNONYMS = {"isnull": "coalesce", "now": "currenttimestamp", "getdate": "currenttimestamp"}
 _DEPTH = 80
 
 
@@ -41,11 +43,24 @@ def _lower(node: "exp.Expr", tables: Mapping[str, str], depth: int) -> Tree:
         raise ValueError("too deep to compare as a tree")
     if (leaf := _leaf(node, tables)) is not None:
         return leaf
-    kids = [_lower(child, tables, depth + 1) for child in node.iter_expressions()]
+    if isinstance(node, exp.Cast):
+        return _cast(_lower(node.this, tables, depth + 1), node.to)
+    parts = list(node.iter_expressions())
+    if isinstance(node, exp.Window):  # its partition and its order are decisions of their own
+        parts = [part for part in parts if part.arg_key in ("this", "spec")]
+    kids = [_lower(part, tables, depth + 1) for part in parts]
     if node.key in _SEEN_THROUGH:
         return kids[0]
     tree = _combined(node, kids)
     return Tree("not", "", [tree]) if node.args.get("negate") else tree
+
+
+def _cast(value: Tree, to: exp.DataType) -> Tree:
+    """Only a cast that may round is more than a type."""
+    kept = precision(to.this.name.lower(), [size.name for size in to.expressions])
+    is_whole = value.op in ("local", "num", "str", "null") or value.last == "count"
+    rounds = len(kept) > 1 or (kept[0].endswith("int") and not is_whole)
+    return call("rounded", value, Tree("str", kept[0]), *map(number, kept[1:])) if rounds else value
 
 
 def _leaf(node: "exp.Expr", tables: Mapping[str, str]) -> Tree | None:
@@ -72,6 +87,6 @@ def _combined(node: "exp.Expr", kids: list[Tree]) -> Tree:
         return Tree("bin", "and", [Tree("bin", ">=", kids[:2]), Tree("bin", "<=", [kids[0], kids[2]])])
     if node.key == "in":
         return Tree("bin", "in", [kids[0], Tree("list", "", kids[1:])])
-    if node.key == "coalesce":
-        return Tree("bin", "??", kids)
-    return call(node.name.lower() if isinstance(node, exp.Anonymous) else node.key, *kids)
+    name = node.name.lower() if isinstance(node, exp.Anonymous) else node.key
+    name = _SYNONYMS.get(name, name)
+    return Tree("bin", "??", kids) if name == "coalesce" and kids else call(name, *kids)

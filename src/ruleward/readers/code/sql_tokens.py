@@ -58,8 +58,10 @@ def closes_of(tokens: Sequence[Token]) -> dict[int, int]:
     """Where each bracket and each CASE ends."""
     closes, opened = {}, []
     for at, token in enumerate(tokens):
-        if token.text in ("(", "case"):
+        if token.text == "(" or (token.text == "case" and not (at and tokens[at - 1].text == "end")):
             opened.append(at)
+        elif token.text == ";":  # a CASE that holds statements is no value
+            opened.clear()
         elif opened and (tokens[opened[-1]].text, token.text) in (("(", ")"), ("case", "end")):
             closes[opened.pop()] = at
     return closes
