@@ -17,7 +17,8 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
     """The units that changed, with None for a missing side; and those that only moved to another file."""
     before, after = list(old.pieces), list(new.pieces)
     _match(before, after, lambda piece: (piece.file.path, piece.unit.name, piece.unit.text))
-    moved = _match(before, after, lambda piece: (piece.unit.bare, piece.unit.text))
+    staying = {*map(_place, before)} & {*map(_place, after)}
+    moved = _match(before, after, lambda piece: piece if _place(piece) in staying else _wording(piece))
     before, after = _merged(before), _merged(after)
     old.edited, new.edited = list(before), list(after)
     pairs = _match(
@@ -28,7 +29,7 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
     renamed = _by_likeness(before, after, pairs)
     for was, now in [*pairs, *renamed]:
         assert was and now
-        was.changed = now.changed = was.unit.tree.form != now.unit.tree.form
+        was.changed = now.changed = _gist(was.unit) != _gist(now.unit)
     old.renames, new.renames = _renames(pairs, renamed, new)
     for pieces, other in ((before, new), (after, old)):
         enums = {piece.unit.enum for piece in other.pieces}
@@ -41,6 +42,19 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
         *(Pair(piece, None) for piece in before),
         *(Pair(None, piece) for piece in after),
     ], moved
+
+
+def _place(piece: Piece) -> Hashable:
+    """A field that is still in its place has not moved, though another class may now have its like."""
+    return (piece.file.path, piece.unit.name) if piece.unit.kind == "field" else piece
+
+
+def _wording(piece: Piece) -> Hashable:
+    return piece.unit.bare, piece.unit.text
+
+
+def _gist(unit: Unit) -> tuple[str, int]:
+    return unit.tree.form, unit.text.count(b"await ")
 
 
 def _match(before: list[Piece], after: list[Piece], key: Callable[[Piece], Hashable]) -> list[Pair]:
@@ -118,7 +132,8 @@ def _likeness(was: Piece, now: Piece, swaps: Counter[tuple[str, str]]) -> float:
     if was.unit.enum or now.unit.enum:  # a member is known by its value, or by standing where the other did
         values = value_of(was.unit), value_of(now.unit)
         kept = values[0].form == values[1].form and (values[0].op == "str" or hint)
-        kept = kept or (values[0].op != "num" and _is_respelt(*names))
+        is_renamed = _is_respelt(*names) or (hint and _is_lengthened(*names))
+        kept = kept or (values[0].op != "num" and is_renamed)
         return float(
             bool(was.unit.enum and now.unit.enum and kept and (was.unit.enum == now.unit.enum or hint))
         )
@@ -139,6 +154,12 @@ def _is_respelt(old: str, new: str) -> bool:
         (was[:3], was[-1]) == (now[:3], now[-1]) and Indel.normalized_similarity(was, now) > 0.89
         for was, now in zip(before, after, strict=True)
     )
+
+
+def _is_lengthened(old: str, new: str) -> bool:
+    """`SURVEY_OPEN` for `SURVEY`. A word in front may say the opposite: `NOT_PAID`."""
+    short, long = sorted((words_of(old), words_of(new)), key=len)
+    return bool(short) and short == long[:-1]
 
 
 def _swaps(pairs: Sequence[Pair]) -> Counter[tuple[str, str]]:

@@ -11,6 +11,7 @@ from functools import partial
 from ruleward.checks.meaning.arguments import Calls
 from ruleward.checks.meaning.casts import has_fraction, truncation
 from ruleward.checks.meaning.idioms import simplified
+from ruleward.checks.meaning.nuances import Spelling, nuances
 from ruleward.checks.meaning.sides import Piece, Side
 from ruleward.checks.meaning.strings import is_text, settled
 from ruleward.checks.meaning.synonyms import respelt
@@ -46,6 +47,7 @@ class Rewriter:
         self.budget = _LARGEST_UNIT
         self.signatures: set[tuple[str, ...]] = set()  # of the closures that both sides have
         self.cases_there: set[str] = set()  # that this side does not test for
+        self.nuances: dict[Tree, Tree] = {}
         self._other = other
 
     def unit(self, piece: Piece) -> Tree:
@@ -53,6 +55,8 @@ class Rewriter:
             names for names, _ in _signatures(self._other).items() & _signatures(piece.tree).items()
         }
         self.cases_there = tested(self._other) - tested(piece.tree)
+        shared = self.shared & variables(piece.tree)
+        self.nuances = nuances(Spelling(piece.tree), Spelling(self._other), shared, self.side.edited_names)
         return _Scope(self, piece, piece.tree, (piece,)).expression(piece.tree)
 
 
@@ -75,6 +79,7 @@ class _Scope:
             self._count(part)
 
     def expression(self, tree: Tree, is_statement: bool = False) -> Tree:
+        tree = self._rewriter.nuances.get(tree, tree)
         if self._line and tree.at is not None:
             tree = tree.placed(Span(self._line, tree.quote))
         if tree.op == "name":

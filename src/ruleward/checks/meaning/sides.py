@@ -120,6 +120,10 @@ class Side:
         """How often each name, literal and operator stands in the edited units."""
         return Counter(token for piece in self.edited for token in tokens(piece.tree))
 
+    @cached_property
+    def edited_names(self) -> set[str]:
+        return {piece.unit.bare for piece in self.edited}
+
     def defines(self, name: str) -> bool:
         return name in self._named
 

@@ -100,9 +100,15 @@ def ignored(low: Lowering, node: Node) -> Tree:
 
 
 def inner(low: Lowering, node: Node) -> Tree:
-    """Brackets, `await`, casts that trail and the like."""
+    """Brackets, casts that trail and the like."""
     children = parts(node)
     return low(children[0]) if children else NOTHING
+
+
+def awaited(low: Lowering, node: Node) -> Tree:
+    """Only its place in the source shows that a call is waited for."""
+    value = inner(low, node)
+    return value.placed(node) if value.op == "call" else value
 
 
 def trailing(low: Lowering, node: Node) -> Tree:
@@ -321,7 +327,7 @@ COMMON: dict[str, Handler] = {
     "block": holding("block"),
     "expression_statement": inner,
     "parenthesized_expression": inner,
-    "await_expression": inner,
+    "await_expression": awaited,
     "binary_expression": binary,
     "unary_expression": unary,
     "update_expression": unary,

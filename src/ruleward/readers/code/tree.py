@@ -115,6 +115,10 @@ class Tree:
             return tree.kids[1].value
         return tree.value if tree.op in _NAMED else ""
 
+    @property
+    def is_awaited(self) -> bool:
+        return not isinstance(self.at, Span | None) and self.at.type in ("await", "await_expression")
+
     def with_kids(self, kids: Sequence["Tree"]) -> "Tree":
         return Tree(self.op, self.value, kids, self.at)
 

@@ -1,0 +1,137 @@
+"""Spellings that are taken as one, except where a change trades one for the other.
+
+`x == false` is `not x` until it becomes `x != true`, which an absent `x` passes. So one of the two is given a mark.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from functools import cached_property
+
+from ruleward.checks.meaning.facts import checks
+from ruleward.checks.meaning.idioms import is_fixed
+from ruleward.checks.meaning.vocabulary import DEPENDENCIES
+from ruleward.readers.code.tree import NOTHING, Tree
+from ruleward.readers.code.words import folded, words_of
+
+_TEST_AT = {"if": 0, "cond": 0, "not": 0, "loop": 2}
+_SIGNS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+
+
+class Spelling:
+    """How a unit is written, before anything in it is rewritten."""
+
+    def __init__(self, unit: Tree) -> None:
+        self.parts = list(unit.walk())
+        self.tests = [test for part in self.parts for test in _tests(part)]
+        self.steps = [kid for part in self.parts if part.op == "block" for kid in part.kids]
+
+    @cached_property
+    def tested(self) -> set[str]:
+        return {test.form for test in self.tests}
+
+    @cached_property
+    def flags(self) -> set[tuple[str, str]]:
+        """What is compared with `true` or `false`, and with which."""
+        return {(flag[0].form, flag[1].value) for part in self.parts if (flag := _flag(part))}
+
+    @cached_property
+    def members(self) -> set[str]:
+        """With those that are read by a key or a getter."""
+        names = (part.value for part in self.parts if part.op in ("attr", "str"))
+        return {
+            folded(spelt) for name in names for spelt in (name, re.sub("^([gG]et|is)(?=[A-Z])", "", name))
+        }
+
+    @cached_property
+    def measured(self) -> set[str]:
+        sizes = (part for part in self.parts if part.last == "length" or part.last.endswith("Empty"))
+        return {kid.form for part in sizes for kid in part.kids}
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        return Counter(part.value for part in self.parts if part.op == "name")
+
+    @cached_property
+    def awaited(self) -> set[str]:
+        return {part.kids[0].form for part in self.parts if part.op == "call" and part.is_awaited}
+
+    @cached_property
+    def calls(self) -> dict[str, list[Tree]]:
+        found: dict[str, list[Tree]] = {}
+        for part in self.parts:
+            if part.op == "call":
+                found.setdefault(part.kids[0].form, []).append(part)
+        return found
+
+
+def nuances(here: Spelling, there: Spelling, variables: Set[str], edited: Set[str]) -> dict[Tree, Tree]:
+    """What stands for some parts of this side. Both sides have the `variables`; the change edits the `edited`."""
+    tested = {*here.tests, *(side for test in here.tests if test.value in _SIGNS for side in test.kids)}
+    found = dict(_absences(here, there)) | dict(_shadowed(here, there, variables))
+    for form, calls in here.calls.items():
+        others = there.calls.get(form, ())
+        if others and calls[0].last not in edited:  # else its callers only follow suit
+            found.update(_given_more([call for call in calls if call in tested], others))
+    return found | dict(_unawaited(here, there, edited))
+
+
+def _absences(here: Spelling, there: Spelling) -> Iterator[tuple[Tree, Tree]]:
+    """What is absent is not `false`, and in JavaScript an empty list is not absent."""
+    for part in here.parts:
+        if (flag := _flag(part)) and flag[1].value == "false":
+            form = flag[0].form
+            is_traded = (form, "true") in there.flags and (form, "true") not in here.flags
+            is_bare = "?." in flag[0].quote and form in there.tested
+            if (is_traded or is_bare) and (form, "false") not in there.flags:
+                yield flag[1], Tree("str", "false", at=flag[1].at)
+        elif (part.op, part.value) == ("attr", "length"):
+            form = part.kids[0].form
+            if form in there.tested and form not in there.measured:
+                yield part, Tree("attr", "own length", part.kids, part.at)
+
+
+def _shadowed(here: Spelling, there: Spelling, variables: Set[str]) -> Iterator[tuple[Tree, Tree]]:
+    """`order.total` gives way to a variable `total`, which is not read from it."""
+    for part in here.parts:
+        name = part.value if part.op == "attr" else ""
+        if name in variables and there.uses[name] > here.uses[name] and folded(name) not in there.members:
+            yield part, Tree("attr", f"own {name}", part.kids, part.at)
+
+
+def _given_more(calls: list[Tree], others: Sequence[Tree]) -> Iterator[tuple[Tree, Tree]]:
+    """A call that is tested gains an argument, other than a context that is handed on."""
+    longest = max(others, key=lambda other: len(other.kids))
+    known = {kid.form for kid in longest.kids}
+    for call in (call for call in calls if len(call.kids) > len(longest.kids)):
+        fresh = [kid for kid in call.kids[1:] if kid.form not in known]
+        if all(DEPENDENCIES.isdisjoint(words_of(kid.last)[-1:]) and not is_fixed(kid) for kid in fresh):
+            yield call, _marked(call, "more")
+
+
+def _unawaited(here: Spelling, there: Spelling, edited: Set[str]) -> Iterator[tuple[Tree, Tree]]:
+    """A check that is not waited for stops nothing, and a promise is always true."""
+    dropped = there.awaited - here.awaited
+    for parts, is_test in ((here.tests, True), (here.steps, False)) if dropped else ():
+        for call in (part for part in parts if part.op == "call" and part.last not in edited):
+            if call.kids[0].form in dropped and (is_test or checks(call.last)):
+                yield call, _marked(call, "no await") if is_test else NOTHING
+
+
+def _marked(call: Tree, mark: str) -> Tree:
+    return call.with_kids([*call.kids, Tree("bool", mark)])
+
+
+def _tests(part: Tree) -> Sequence[Tree]:
+    """Those of its kids that are asked whether they hold. The last of `a or b` may be a default instead."""
+    if part.op == "bin":
+        return part.kids if part.value == "and" else part.kids[:-1] if part.value == "or" else ()
+    tests = part.kids[_TEST_AT[part.op] :][:1] if part.op in _TEST_AT else ()
+    return [test.kids[-1] if (test.op, test.value) == ("bin", "or") else test for test in tests]
+
+
+def _flag(part: Tree) -> tuple[Tree, Tree] | None:
+    if part.op != "bin" or part.value not in ("==", "!=") or len(part.kids) != 2:
+        return None
+    subject, value = sorted(part.kids, key=lambda kid: kid.op == "bool")
+    return (subject, value) if value.op == "bool" else None
