@@ -5,8 +5,9 @@ from collections.abc import Container, Sequence
 
 from ruleward.checks.meaning.idioms import is_boolean, is_fixed, simplified
 from ruleward.checks.meaning.synonyms import http_status
+from ruleward.checks.meaning.vocabulary import DEPENDENCIES, OBTAINING
 from ruleward.readers.code.tree import LITERALS, UNNAMED, Tree
-from ruleward.readers.code.words import folded, words_of
+from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _CHAINS = frozenset({"name", "local", "attr"})
 _UNORDERED = frozenset({"+", "*", "==", "and", "or"})
@@ -98,7 +99,7 @@ def _spells(text: str, constant: Tree) -> bool:
     spelt, named = words_of(text), words_of(member.last)
     is_named_so = named[-len(spelt) :] == spelt or "".join(named) == "".join(spelt)
     in_enum = any(holder.op != "call" and holder.last[:1].isupper() for holder in constant.kids)
-    return bool(spelt) and is_named_so and (is_fixed(constant) or in_enum)
+    return bool(spelt) and is_named_so and (is_fixed(constant) or is_shouted(constant.value) or in_enum)
 
 
 def _as_test(named: Tree) -> Tree:
@@ -120,7 +121,17 @@ def _same_chain(old: Tree, new: Tree, moved: bool) -> bool:
         return old.value not in ("value", "name") or alike(one, other, moved)
     if one.op == other.op and one.op in ("call", "index") and one.kids[0].last == other.kids[0].last:
         return alike(one, other, moved)
-    return alike(one, other, moved) or _is_source(one) or _is_source(other)
+    is_fetched = _is_source(one) or _is_source(other)
+    return alike(one, other, moved) or (is_fetched and not _are_rivals(one, other))
+
+
+def _are_rivals(one: Tree, other: Tree) -> bool:
+    """`order.billing()` and `order.shipping()`: one object is asked for two things."""
+    if not (one.op == other.op == "call" and len(one.kids) == len(other.kids) == 1):
+        return False
+    owners = [[kid.form for kid in call.kids[0].kids] for call in (one, other)]
+    before, after = ({*words_of(call.last)} - OBTAINING - {"async"} for call in (one, other))
+    return owners[0] == owners[1] and before != after and DEPENDENCIES.isdisjoint(before | after)
 
 
 def _is_source(owner: Tree) -> bool:
@@ -132,7 +143,7 @@ def _is_source(owner: Tree) -> bool:
 
 def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     """A dependency may be swapped for another, and a context handed on."""
-    if len({folded(call.last).removesuffix("async").removesuffix("context") for call in (old, new)}) > 1:
+    if _callee(old) != _callee(new):
         return False
     owners = [tree.kids[0].kids[0] for tree in (old, new) if tree.kids[0].op == "attr"]
     is_data = len(owners) == 2 and any(
@@ -142,6 +153,7 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
     is_data |= len(owners) == 2 and all(_is_column(owner) for owner in owners)
     # Nor is the value in `"paid".equalsIgnoreCase(code)`.
     is_data |= len(owners) == 2 and all(owner.op in LITERALS for owner in owners)
+    is_data |= len(owners) == 2 and _are_rivals(*owners)
     if is_data and not alike(owners[0], owners[1], moved):
         return False
     fewer, more = sorted((given_to(old), given_to(new)), key=len)
@@ -158,6 +170,12 @@ def _same_call(old: Tree, new: Tree, moved: bool) -> bool:
         elif is_fixed(argument) or is_boolean(argument):
             return False
     return not fewer
+
+
+def _callee(call: Tree) -> str:
+    """A record's `enabled()` is a bean's `isEnabled()`."""
+    is_getter = len(call.kids) == 1 and words_of(call.last)[:1] == ("is",)
+    return folded(call.last)[2 * is_getter :].removesuffix("async").removesuffix("context")
 
 
 def _same_with_names(old: Tree, new: Tree, moved: bool) -> bool:

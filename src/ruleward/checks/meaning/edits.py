@@ -93,7 +93,9 @@ def _unfiltered(tree: Tree) -> Tree:
 
 
 def _said(fact: Fact) -> tuple[str, str, str]:
-    return fact.sort, fact.slot if fact.sort == "value" else "", fact.tree.form
+    """A step is known by its name alone, but only repeats one with the same object and arguments."""
+    tree = fact.source if fact.sort == "call" else fact.tree
+    return fact.sort, fact.slot if fact.sort == "value" else "", tree.form
 
 
 def _beside(fact: Fact, side: int, kept: Iterable[tuple[Fact, Fact]]) -> Fact | None:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.facts import Fact, Weight, is_filter
-from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.tree import Span, Tree
 from ruleward.readers.code.words import folded
 
 _SIGNS = frozenset({"=", "!=", "<", "<=", ">", ">=", "in", "not in", "like", "not like", "ilike", "child_of"})
+_JOINS = {"join": "inner", "innerjoin": "inner", "outerjoin": "left", "leftjoin": "left"}
+_JOINS |= {"leftouterjoin": "left", "rightjoin": "right", "fulljoin": "full"}
 
 
 def of_filter(tree: Tree, path: str) -> Iterator[Fact]:
@@ -28,6 +30,14 @@ def of_filter(tree: Tree, path: str) -> Iterator[Fact]:
         weight = Weight.CLAIMED if tree.op in ("local", "name") else Weight.SURE
         test = _by_object(tree) if tree.op == "kw" else tree
         yield Fact("filter", "filter", "", Tree("kw", path, [test]) if path else test, tree, weight)
+
+
+def of_join(call: Tree) -> Iterator[Fact]:
+    """Which rows a query's join keeps, where they have no partner."""
+    kind = _JOINS.get(folded(call.last).removesuffix("andselect"))
+    if kind and len(call.kids) > 1 and (table := call.kids[1].last or call.kids[1].value):
+        link = call.placed(Span(call.kids[1].line, f".{call.last}({call.kids[1].quote})"))
+        yield Fact("value", "filter", f"joined/{folded(table)}", Tree("bool", kind), link, Weight.CHANGED)
 
 
 def _joins(tree: Tree) -> bool:

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ruleward.checks.meaning import declared, facts, values
-from ruleward.checks.meaning.chains import of_chain
+from ruleward.checks.meaning.chains import of_chain, of_rules
 from ruleward.checks.meaning.facts import Ending, Fact, Weight
-from ruleward.checks.meaning.idioms import asks, is_boolean, is_size, negated
+from ruleward.checks.meaning.idioms import asks, is_boolean, is_fixed, is_size, negated
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
 from ruleward.checks.meaning.picks import Picks
 from ruleward.readers.code.tree import FAILED, FALSE, NOTHING, NULL, TRUE, Tree
@@ -271,7 +271,9 @@ class Flow:
             self._note(*declared.of_sql(tree))
         elif tree.op == "bin" and tree.value == "and":  # `ready && run()`
             self._if(Tree("if", "", [tree.with_kids(tree.kids[:-1]), tree.kids[-1], NOTHING]))
-        elif tree.op in ("bin", "map", "kw"):
+        elif tree.op in ("bin", "map", "kw") or (
+            tree.op == "list" and tree.kids and all(map(is_fixed, tree.kids))
+        ):
             self._value(tree, "", tree)
         else:
             self._note(*values.of_other(tree))
@@ -281,8 +283,9 @@ class Flow:
                 self._expression(kid)
 
     def _call(self, tree: Tree, is_statement: bool) -> None:
-        found, arguments = values.of_call(tree, is_statement)
-        self._note(*found, *(of_chain(tree, "") if is_statement else ()))
+        rules = of_rules(tree) if is_statement else []
+        found, arguments = values.of_call(tree, is_statement and not rules)
+        self._note(*found, *rules, *(of_chain(tree, "") if is_statement else ()))
         self.calls.append(tree)
         self._expression(tree.kids[0])
         with self._setting(_filtering=facts.selects(tree), _place=""):

@@ -8,6 +8,7 @@ from ruleward.checks.meaning.match import Match
 from ruleward.checks.meaning.risks import risks_in
 from ruleward.checks.meaning.sides import Piece
 from ruleward.model.code import Difference
+from ruleward.readers.code.words import folded
 
 _MOST_UNITS = 200  # on each side, that are compared two by two
 
@@ -49,9 +50,12 @@ def _helper_move(match: Match, helper: Piece) -> Iterator[Difference]:
 
 def _related(source: Match, target: Match) -> bool:
     """One of them is new or gone, or one calls the other."""
-    if source.now is None or target.was is None:
-        return True
     one, other = source.piece, target.piece
+    stay = [source.now is not None, target.was is not None]
+    if one.unit.kind == other.unit.kind == "field" and any(stay):  # a field's rule holds for that field alone
+        return not all(stay) and folded(one.unit.bare) == folded(other.unit.bare)
+    if not all(stay):
+        return True
     return other.unit.bare in {*one.names, one.unit.bare} or one.unit.bare in other.names
 
 

@@ -20,6 +20,7 @@ _FRAGMENT = (
 )
 # A pattern, or a condition in a language of its own: CQL, OData, or a domain of Odoo or Tryton.
 _EXPRESSION = r"^/?\^|^\[\^|^\(\?|^\[\(['\"]|^[\w.(]++ ?[=!]= ?\S|^[\w./(]++ (?:eq|ne|[gl][et]) \S"
+_EXPRESSION += r"|^[(\[\\][^\s\]]*+\][+*{]"
 _SCANNED = 4000  # characters
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.chains import of_chain
 from ruleward.checks.meaning.facts import Fact, Weight, acts, checks, is_filter, is_http, verb_of
-from ruleward.checks.meaning.filters import is_clause, is_criteria, of_filter
-from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed
+from ruleward.checks.meaning.filters import is_clause, is_criteria, of_filter, of_join
+from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed, result_of
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.reasons import names_a_reason, reason_codes
@@ -66,11 +66,11 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
     if _is_formula(tree):
         return [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
-    if verb_of(tree) == "sort":  # how things are listed decides nothing
-        given = [kid for kid in given if kid.op != "lambda"]
+    if verb_of(tree) == "sort":  # how things are listed decides nothing, but a ranking in several steps does
+        given = [kid for kid in given if result_of(kid) is None]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
     guards = list(_middleware(tree))
-    found = [*_step(tree, is_statement), *_handed_on(tree), *guards]
+    found = [*_step(tree, is_statement), *_handed_on(tree), *of_join(tree), *guards]
     return found, [item for item in slots if not guards or item[1].kids]
 
 
@@ -91,7 +91,8 @@ def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
     if is_boolean(value) or value.op in ("lambda", "markup", "inline", "cond", "text"):
         return [], [value]
     if value.op == "bin" and value.value in ("or", "??"):
-        return list(_fallback(value, slot)), list(value.kids)
+        found, rest = of_value(value.kids[0], slot, source, place)
+        return [*_fallback(value, slot), *found], [*rest, *value.kids[1:]]
     if value.op == "bin" and value.value == "and":
         return [], [value]
     rest = [] if is_fixed(value) else list(value.kids) if value.op in ("bin", "map") else [value]
@@ -152,8 +153,8 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
             found += of_filter(kid, "")
             continue
         is_row = kid.op == "list" and kid.kids and is_fixed(kid.kids[0])
-        if is_row and len(kid.kids) == 2 and "choice" in about and _is_label(kid.kids[1]):
-            kid = kid.with_kids(kid.kids[:1])  # Django's value and its label
+        if is_row and len(kid.kids) == 2 and terms(slot) & {"choice", "selection"} and _is_label(kid.kids[1]):
+            kid = kid.with_kids(kid.kids[:1])  # a value and its label, in Django, Odoo or Tryton
         if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
             listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
             is_choice = folded(slot.partition("/")[0]) in words.CHOICES
@@ -233,7 +234,8 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
     elif is_statement and verb in ("add", "append", "push"):
         fills_a_list = any(kid.op == "local" for kid in tree.kids[0].kids) and not is_fixed(tree.kids[-1])
-        yield from () if fills_a_list else [Fact("call", "guard", "", tree, tree, Weight.HINT)]
+        weight = Weight.CLAIMED if about & words.BUSINESS else Weight.HINT
+        yield from () if fills_a_list else [Fact("call", "guard", "", tree, tree, weight)]
     elif is_statement or acts(tree):
         yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
 

@@ -79,6 +79,10 @@ FLAGS = table(
 LISTINGS = table("listfilter listselectrelated datehierarchy")
 # Calls that list what is allowed.
 CHOICES = table("enum oneof valid isin")
+# Calls that are given a regular expression.
+PATTERNS = table(
+    "regexp regex mustcompile compile match fullmatch matches ismatch matchstring regexvalidator"
+)
 # What only a programmer's mistake can raise.
 CONTRACTS = table("argumentnullexception nullpointerexception assertionerror")
 CONTRACT_CALLS = table("throwifnull requirenonnull checknotnull assertnever assertunreachable")
@@ -127,7 +131,7 @@ BOUNDS = table(
 )
 CONSTRAINTS = table(
     "required notblank notempty isnotempty isoptional past future pattern regularexpression matches email "
-    "isemail emailaddress unique requirefeature"
+    "isemail emailaddress unique requirefeature eq ne alphanum numeric"
 )
 FILTERS = table(
     "filter exclude where andwhere orwhere wherein wherenotin wherenull wherenotnull wherenot filterby having q "

@@ -174,7 +174,9 @@ def is_wording(fact: Fact, piece: Piece) -> bool:
     ) in words.LISTINGS:
         return True
     restricts = fact.slot.endswith("[]") and about & words.RESTRICTING
-    decides = restricts or about & (_STRONG - words.MONEY) or fact.tree.op == "num"
+    decides = (
+        restricts or is_expression(fact.tree) or about & (_STRONG - words.MONEY) or fact.tree.op == "num"
+    )
     return bool(about & words.WORDING) and not decides
 
 
@@ -191,7 +193,7 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
             and not is_argument
             and fact.tree.value != "0"
         )
-        is_set |= fact.slot == "pick/"
+        is_set |= fact.slot == "pick/" or (fact.slot.endswith("?") and fact.tree.op in ("local", "attr"))
         return Weight.SURE if fact.weight == Weight.SURE else Weight.CLAIMED if is_set else None
     changed = differences(was.tree, fact.tree)
     if fact.in_sql or all(is_fixed(side.tree) or side.tree.op == "list" for side in sides):
@@ -253,6 +255,7 @@ def _string_weight(was: Fact, fact: Fact, piece: Piece) -> Weight | None:
         is_defined
         or is_code
         or is_answer
+        or folded(fact.slot.partition("/")[0]) in words.PATTERNS
         or fact.kind != "constant"
         or terms(last_of(fact.slot)) & words.BUSINESS
     ):
