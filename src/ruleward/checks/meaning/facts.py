@@ -70,9 +70,9 @@ def protects(tree: Tree, whole: Tree) -> bool:
     """Whether a test only makes sure that the rest of its condition can be read: `a.b && a.b.c > 5`."""
     subject = subject_of(tree)
     reads = [part.kids[0] for part in whole.walk() if part.op == "attr"]
-    # What equals a constant is there.
+    # What equals a constant is there, and so is what is asked whether it `equals` something.
     equal = (kid for kid in whole.kids if (kid.op, kid.value) == ("bin", "==") and not is_presence(kid))
-    reads += (side for kid in equal if is_fixed(kid.kids[1]) for side in kid.kids)
+    reads += (side for kid in equal if is_fixed(kid.kids[1]) or ".equals(" in kid.quote for side in kid.kids)
     return is_presence(tree) and whole.value == "and" and any(owner.form == subject.form for owner in reads)
 
 

@@ -289,8 +289,8 @@ def _less(tree: Tree, left: Tree, right: Tree) -> Tree:
 
 def _equality(tree: Tree, left: Tree, right: Tree) -> Tree:
     for one, other in ((left, right), (right, left)):
-        if other.op == "bool":
-            return (one if other.value == "true" else negated(one)).placed(tree.at)
+        if other.op == "bool" or (other.op == "name" and other.value in ("TRUE", "FALSE")):
+            return (one if other.value.lower() == "true" else negated(one)).placed(tree.at)
         if other.form == "str:()" or (other.form == "num:0()" and is_size(one)):
             return negated(one.kids[1] if other.op == "num" else one).placed(tree.at)
     # What is fixed goes last, so that a test keeps its shape when either side is renamed.

@@ -21,6 +21,9 @@ _WRAPPERS = frozenset(
 )
 _AWAITED = frozenset("aexists aget acount afirst alast acreate asave aupdate adelete".split())  # Django's
 _RESULTS = {"400": "BadRequest", "401": "Unauthorized", "404": "NotFound", "409": "Conflict"}  # ASP.NET's
+_SETS = frozenset({"set", "frozenset", "hashset"})
+_CLOCKS = ("clock", "timeprovider", "timeservice")
+_TIMES = frozenset("now instant datetime zoneddatetime currenttime currentdatetime".split())
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
 
@@ -83,13 +86,24 @@ def _call(tree: Tree) -> Tree | None:
         return owner
     if name == "orelsethrow" and len(given) == 1 and (error := result_of(given[0])):
         return _or_throw(owner, Tree("throw", "", [error], error.at))
+    return _present(tree, name, owner) or _unpacked(tree, name, owner)
+
+
+def _present(tree: Tree, name: str, owner: Tree) -> Tree | None:
+    """The time, from the system or from a clock that stands in for it."""
+    given = tree.kids[1:]
     in_utc = name == "now" and any(folded(kid.last) == "utc" for part in given for kid in part.walk())
-    return call("utcnow") if in_utc or (name == "utcnow" and not given) else _unpacked(tree, name, owner)
+    if in_utc or (name == "utcnow" and not given):
+        return call("utcnow")
+    is_now = _reads_a_clock(name, owner) or (name, tree.value) == ("date", "new")
+    return call("now") if is_now and not given else None
 
 
 def _unpacked(tree: Tree, name: str, owner: Tree) -> Tree | None:
     """A call that is known by what it is handed."""
     callee, *given = tree.kids
+    if name == "super" and callee.op == "name" and [kid.value for kid in given[1:]] == ["this"]:
+        return tree.with_kids([callee])  # as Python 2 needed it
     if name == "statuscode" and [kid.op for kid in given] == ["num"] and given[0].value in _RESULTS:
         return call(_RESULTS[given[0].value])
     if name == "assign" and owner.last == "Object" and given and given[0].op == "map":
@@ -103,6 +117,10 @@ def _unpacked(tree: Tree, name: str, owner: Tree) -> Tree | None:
         ]
         return tree.with_kids([callee, *steps])
     return None
+
+
+def _reads_a_clock(name: str, owner: Tree) -> bool:
+    return name in _TIMES and any(word in folded(owner.last) for word in _CLOCKS)
 
 
 def _or_throw(value: Tree, failure: Tree) -> Tree:
@@ -142,7 +160,7 @@ def _attribute(tree: Tree) -> Tree | None:
         return TRUE if name == "true" else FALSE
     if owner.last == "BigDecimal" and tree.value.startswith("ROUND_"):
         return Tree("attr", tree.value.removeprefix("ROUND_"), [Tree("name", "RoundingMode")])
-    if name == "time" and owner.op == "call" and owner.last == "Date" and len(owner.kids) == 1:
+    if _reads_a_clock(name, owner) or (name == "time" and owner.form == call("now").form):
         return call("now")
     return call("utcnow") if tree.value in ("UtcNow", "utcNow") else None
 
@@ -155,6 +173,8 @@ def _operation(tree: Tree) -> Tree | None:
     left, right = tree.kids
     if tree.value == "??" and right.op == "throw":
         return _or_throw(left, right)
+    if tree.value == "in" and right.op == "call" and len(right.kids) == 2 and folded(right.last) in _SETS:
+        return _bin("in", left, right.kids[1])
     if (
         tree.value == "in"
         and right.op == "call"
