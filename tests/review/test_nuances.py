@@ -46,8 +46,12 @@ CHANGES = [
     ("java", "addLateFee(order);\nship(order);", "addLateFee(order);", ""),
     ("A.java", "enum S { PAID(1, 2), OPEN(3, 4) }\nclass A { boolean f(S s) { return s == S.PAID; } }", "PAID", "NOT_PAID"),
     ("a.py", "kind = fields.Selection([('a', 'By Post'), ('b', 'By Hand')])", "'b'", "'c'"),
+    ("py", "if order.step in ('Paid fully', 'Written off'):\n    close(order)", "fully", "partly"),
+    ("A.java", 'class A { static final Set<String> CLOSING = Set.of("Paid fully", "Written off"); }', 'off"', 'off", "Sent back"'),
 ]
 REFACTORINGS = [
+    ("a.py", "MESSAGES = ['Not found', 'Too late']", "Too late", "Far too late"),
+    ("py", "raise No(['Not found', 'Too late'])", "Too late", "Far too late"),
     ("cs", "if (order.Active == false) throw new No();", "order.Active == false", "!order.Active"),
     ("ts", "if (order.plan?.active !== true) throw new No();", "order.plan?.active !== true", "!order.plan?.active"),
     ("ts", "if (items && items.length > 0) ship(order);", "items && items.length > 0", "items?.length"),

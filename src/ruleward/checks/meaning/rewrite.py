@@ -13,7 +13,7 @@ from ruleward.checks.meaning.casts import has_fraction, truncation
 from ruleward.checks.meaning.idioms import simplified
 from ruleward.checks.meaning.nuances import Spelling, nuances
 from ruleward.checks.meaning.sides import Piece, Side
-from ruleward.checks.meaning.strings import is_text, settled
+from ruleward.checks.meaning.strings import are_names, is_text, settled
 from ruleward.checks.meaning.synonyms import respelt
 from ruleward.checks.meaning.tables import spelt_out, tested
 from ruleward.checks.meaning.vocabulary import FILTERS
@@ -121,7 +121,9 @@ class _Scope:
         kids = [self.expression(kid, at >= first) for at, kid in enumerate(tree.kids)]
         if tree.op == "text" or (tree.op == "bin" and tree.value in "+%" and any(map(is_text, kids))):
             return Tree("text", "", kids, tree.at)
-        if not (tree.op == "bin" and tree.value in _KEEPS_STRINGS):
+        is_listed = tree.op == "list" or (tree.op == "call" and tree.last in ("of", "asList"))
+        is_listed = is_listed and are_names(kids[tree.op == "call" :])
+        if not (is_listed or (tree.op == "bin" and tree.value in _KEEPS_STRINGS)):
             filters = tree.op == "call" and folded(tree.last) in FILTERS
             kids = [settled(kid, filters and at == 1, self._in_mark) for at, kid in enumerate(kids)]
         value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value

@@ -32,6 +32,13 @@ def is_expression(tree: Tree) -> bool:
     return tree.op == "str" and _is_expression(tree.value)
 
 
+def are_names(members: Sequence[Tree]) -> bool:
+    """`["Paid fully", "Written off"]`: by itself each might be a message."""
+    phrases = [member.value.split() for member in members if member.op == "str"]
+    is_short = all(0 < len(words) < 5 and words[0].istitle() and words[-1].isalpha() for words in phrases)
+    return len(phrases) == len(members) > 1 and is_short
+
+
 def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> Tree:
     """A query as its decisions, a message as nothing, and any other string as it is."""
     if not is_text(tree) or tree.value == "settled":
