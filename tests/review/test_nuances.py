@@ -48,8 +48,15 @@ CHANGES = [
     ("a.py", "kind = fields.Selection([('a', 'By Post'), ('b', 'By Hand')])", "'b'", "'c'"),
     ("py", "if order.step in ('Paid fully', 'Written off'):\n    close(order)", "fully", "partly"),
     ("A.java", 'class A { static final Set<String> CLOSING = Set.of("Paid fully", "Written off"); }', 'off"', 'off", "Sent back"'),
+    ("java", "ageRule.validate(user);", "ageRule", "debtRule"),
+    ("java", 'rejectIfEmpty(order, "buyer");', "buyer", "payer"),
+    ("ts", "if (can(user, await relation(order))) ship(order);", "await ", ""),
+    ("ts", "const ok = await hasCredit(user);\nif (!ok) throw new No();", "await ", ""),
+    ("ts", "if (order.paid) await validateLimit(order);", "await ", ""),
 ]
 REFACTORINGS = [
+    ("A.java", "class A { Rule rule; void run(User u) { rule.validate(u); } }", "rule", "ageRule"),
+    ("cs", "if (order.Kind == nameof(Kind.Gift)) throw new No();", "nameof(Kind.Gift)", '"Gift"'),
     ("a.py", "MESSAGES = ['Not found', 'Too late']", "Too late", "Far too late"),
     ("py", "raise No(['Not found', 'Too late'])", "Too late", "Far too late"),
     ("cs", "if (order.Active == false) throw new No();", "order.Active == false", "!order.Active"),

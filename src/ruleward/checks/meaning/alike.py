@@ -74,6 +74,8 @@ def differences(old: Tree, new: Tree) -> list[tuple[Tree, Tree]]:
 
 
 def _stands_for(one: Tree, other: Tree, moved: bool) -> bool:
+    if one.op == "str" and other.op == "call" and other.last == "nameof":
+        return one.value == other.kids[-1].last
     if one.op == "str":  # "paid" and Status.PAID
         return other.op in ("name", "attr") and _spells(one.value, other)
     if one.op == "num":

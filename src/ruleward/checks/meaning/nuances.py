@@ -15,6 +15,7 @@ from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import folded, words_of
 
 _TEST_AT = {"if": 0, "cond": 0, "not": 0, "loop": 2}
+_STEPS_FROM = {"block": 0, "if": 1, "loop": 3}
 _SIGNS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 
@@ -24,7 +25,6 @@ class Spelling:
     def __init__(self, unit: Tree) -> None:
         self.parts = list(unit.walk())
         self.tests = [test for part in self.parts for test in _tests(part)]
-        self.steps = [kid for part in self.parts if part.op == "block" for kid in part.kids]
 
     @cached_property
     def tested(self) -> set[str]:
@@ -106,20 +106,21 @@ def _given_more(calls: list[Tree], others: Sequence[Tree]) -> Iterator[tuple[Tre
     for call in (call for call in calls if len(call.kids) > len(longest.kids)):
         fresh = [kid for kid in call.kids[1:] if kid.form not in known]
         if all(DEPENDENCIES.isdisjoint(words_of(kid.last)[-1:]) and not is_fixed(kid) for kid in fresh):
-            yield call, _marked(call, "more")
+            yield call, call.with_kids([*call.kids, Tree("bool", "more")])
 
 
 def _unawaited(here: Spelling, there: Spelling, edited: Set[str]) -> Iterator[tuple[Tree, Tree]]:
     """A check that is not waited for stops nothing, and a promise is always true."""
     dropped = there.awaited - here.awaited
-    for parts, is_test in ((here.tests, True), (here.steps, False)) if dropped else ():
-        for call in (part for part in parts if part.op == "call" and part.last not in edited):
-            if call.kids[0].form in dropped and (is_test or checks(call.last)):
-                yield call, _marked(call, "no await") if is_test else NOTHING
-
-
-def _marked(call: Tree, mark: str) -> Tree:
-    return call.with_kids([*call.kids, Tree("bool", mark)])
+    calls = {call for form in dropped for call in here.calls.get(form, ()) if call.last not in edited}
+    if not calls:
+        return
+    steps = [step for part in here.parts for step in part.kids[_STEPS_FROM.get(part.op, len(part.kids)) :]]
+    yield from ((step, NOTHING) for step in steps if step in calls and checks(step.last))
+    promised = {step.kids[0].form for step in steps if step.op == "assign" and step.kids[1] in calls}
+    for part in [*here.tests, *(kid for test in here.tests if test.op == "call" for kid in test.kids[1:])]:
+        if part in calls or part.form in promised:
+            yield part, Tree("other", "no await", [part.placed(part.at)], part.at)
 
 
 def _tests(part: Tree) -> Sequence[Tree]:

@@ -228,6 +228,8 @@ def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
         yield Fact("mark", "permission", "", bare.with_kids([*bare.kids, *routes]), tree, Weight.SURE)
     elif checks(tree.last) and (is_statement or verb in _ALWAYS_CHECK):
         yield Fact("call", "guard", "", named, tree, Weight.SURE)
+        held = (kid for kid in tree.kids[0].kids if kid.op == "name" and not kid.value[:1].isupper())
+        yield from (Fact("value", "guard", "checker", kid, tree, Weight.CHANGED) for kid in held)
     elif (is_statement and (about | owner) & words.AUDIT) or (
         verb in words.RECKONING and about & words.MONEY
     ):

@@ -3,7 +3,7 @@
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
-from ruleward.checks.meaning.facts import Fact, Weight, has_limit, is_http, is_presence, subject_of
+from ruleward.checks.meaning.facts import Fact, Weight, checks, has_limit, is_http, is_presence, subject_of
 from ruleward.checks.meaning.idioms import asks, is_fixed
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.strings import is_expression
@@ -260,6 +260,8 @@ def _string_weight(was: Fact, fact: Fact, piece: Piece) -> Weight | None:
         or terms(last_of(fact.slot)) & words.BUSINESS
     ):
         return Weight.SURE
+    if checks(fact.slot.partition("/")[0]) and fact.tree.value.isidentifier():  # the field that is checked
+        return Weight.CLAIMED
     return None if "/" in fact.slot or fact.slot == "return" else Weight.CLAIMED
 
 
