@@ -3,6 +3,8 @@
 # ruff: noqa: E501  (one case a line)
 
 import codecs
+import subprocess
+import sys
 
 import pytest
 
@@ -151,3 +153,11 @@ def test_a_very_large_change_is_compared_in_parts_that_keep_moves_together(repo,
 def test_outside_git_there_is_no_change(tmp_path):
     run = ruleward("review", cwd=tmp_path)
     assert run.code == 2 and "not a git repository" in run.err
+
+
+@pytest.mark.parametrize("value", ["json_extract(data, '$$.a[')", "var_map(data)"])
+def test_sql_that_its_parser_trips_over_is_compared_in_silence(repo, value):
+    repo.commit({"due.sql": f"SELECT id FROM orders WHERE {value} > 500;"}).write({"due.sql": ("500", "900")})
+    command = [sys.executable, "-m", "ruleward", "review"]  # in this process, pytest would catch the log
+    run = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")

@@ -1,10 +1,10 @@
 """One SQL predicate or value, parsed by sqlglot and lowered to a `Tree`."""
 
+import logging
 from collections.abc import Mapping
 
 import sqlglot
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
 from ruleward.readers.code.sql_types import precision
 from ruleward.readers.code.tree import NULL, Tree, call, number
@@ -29,12 +29,15 @@ _SEEN_THROUGH = frozenset({"paren", "alias"})
 _SYNONYMS = {"isnull": "coalesce", "now": "currenttimestamp", "getdate": "currenttimestamp"}
 _DEPTH = 80
 
+# With no handler, its remarks on what it cannot parse would go to stderr.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
+
 
 def parse_term(text: str, tables: Mapping[str, str]) -> Tree | None:
     """None for what is no whole expression. `tables` gives the table behind each alias."""
     try:
         return _lower(sqlglot.parse_one(text, into=exp.Condition), tables, 0)
-    except (SqlglotError, RecursionError, ValueError):
+    except Exception:  # sqlglot fails in many ways on a function that it knows with other arguments
         return None
 
 
