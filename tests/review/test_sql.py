@@ -5,6 +5,7 @@
 import pytest
 
 from ruleward.readers.code.reader import read_code
+from ruleward.readers.code.sql_query import Query
 from tests.review.programs import differences
 
 TABLE = """\
@@ -291,3 +292,8 @@ def test_a_query_in_a_string():
 def test_a_claim_above_a_procedure_covers_its_body_and_no_more(code, name, lines):
     [note] = read_code(f"-- WD-1\n{code}UPDATE fees SET rate = 2;\n".encode(), "sql").notes
     assert (note.symbol, note.first - 1, note.last - 1) == (name, *lines)
+
+
+def test_inserts_without_semicolons_do_not_pile_up_their_tables():
+    query = Query("INSERT INTO fees (amount) VALUES (1)\n" * 3, 1)
+    assert list(query.aliases.at(len(query.text)).values()) == ["fees"]

@@ -108,7 +108,7 @@ class Aliases:
             while at > scope.end and scope.outer:
                 scope = scope.outer
             continues = self._words[at - 1] in ("then", "do", "key", "for")
-            if word == "select" or (word in ("update", "delete") and not continues):
+            if word == "select" or (word in ("insert", "update", "delete") and not continues):
                 scope = _Scope(scope.outer, scope.end, [])
             scope.sources.extend(self.sources(at))
             if word == "(" and at in self._closes and self._words[at + 1] in ("select", "with", "update"):

@@ -113,8 +113,8 @@ def _result(query: Query, at: int) -> Iterator[Tree]:
 def _inserted(query: Query, at: int) -> Iterator[Tree]:
     """Many rows are data, of which only the numbers count."""
     rows = [list(split(row[1:-1], ",")) for row in split(query.clause(at + 1), ",")]
-    opening = next((n for n in range(at) if query.closes.get(n) == at - 1), at)
-    columns = query.words[opening + 1 : at - 1 : 2]
+    opening = next((n for n in range(at, -1, -1) if query.words[n] == "("), at)
+    columns = query.words[opening + 1 : at - 1 : 2] if query.closes.get(opening) == at - 1 else []
     if len(rows) == 1 and len(columns) == len(rows[0]):
         for column, cell in zip(columns, rows[0], strict=True):
             yield from _value(query, column, cell, cell)
