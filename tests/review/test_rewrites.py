@@ -72,3 +72,20 @@ def test_a_return_from_an_extracted_body_does_not_end_the_loop():
 def test_code_behind_a_flag_that_starts_off_is_still_compared(name):
     code = f"const {name} = {{ on: false }};\nexport function fee(o) {{ if ({name}.on) return o.total * 2; }}"
     assert differences(*sides("a.ts", code, "* 2", "* 3"))
+
+
+@pytest.mark.parametrize(
+    ("where", "value"),
+    [
+        ("ts", "(items[" * 24 + "user.tier" + "] ?? 0)" * 24),
+        ("ts", "items" + ".get(user.tier, 0)" * 35),
+        ("java", "order" + ".ifPresent(x -> x.ship())" * 30),
+        ("java", "order" + ".orElseThrow(() -> new No())" * 30),
+        ("ts", "({ gold: 'a', silver: 'b' })[" * 20 + "user.tier" + "]" * 20),
+    ],
+    ids=["default", "get", "ifPresent", "orElseThrow", "table"],
+)
+def test_a_rewrite_does_not_double_with_each_level(where, value):
+    assert differences(
+        *sides(where, f"return {value};", "return", 'if (user.tier == "gold") throw new No();\nreturn')
+    )

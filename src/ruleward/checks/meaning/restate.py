@@ -10,7 +10,7 @@ from ruleward.checks.meaning.pipelines import gathered, mentions, piped, replace
 from ruleward.readers.code.tree import NOTHING, NULL, Tree, call, flat
 from ruleward.readers.code.words import folded
 
-_LARGEST = 200  # nodes of a value that is put into the next step
+_LARGEST = 200  # nodes of a value that is put into the next step, or written twice
 # What a library's guard throws, unless its first argument holds.
 _GUARDS = {
     "checkargument": "IllegalArgumentException",
@@ -123,6 +123,8 @@ def _lookup(tree: Tree) -> Tree | None:
         entry = Tree("index" if tree.last == "get" else "call", "", parts, tree.at)
     else:
         return None
+    if entry.size > _LARGEST:
+        return None
     return Tree("cond", "", [Tree("bin", "in", [key, table], tree.at), entry, default], tree.at)
 
 
@@ -138,7 +140,7 @@ def _optional(tree: Tree, optionals: set[str]) -> Tree | None:
     held = callee.kids[0]
     if not given and callee.value in ("isPresent", "isEmpty") and held.form in optionals:
         return Tree("bin", "==" if callee.value == "isEmpty" else "!=", [held, NULL], tree.at)
-    if callee.value == "ifPresent" and (action := _action(given)):
+    if callee.value == "ifPresent" and held.size < _LARGEST and (action := _action(given)):
         body = Tree("block", "", [Tree("assign", "let", [action[0], held], held.at), action[1]])
         returns = any(part.op == "return" for part in body.walk())
         return None if returns else Tree("if", "", [Tree("bin", "!=", [held, NULL], held.at), body, NOTHING])

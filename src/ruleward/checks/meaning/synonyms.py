@@ -9,6 +9,7 @@ from ruleward.readers.code.tree import FALSE, NULL, TRUE, Span, Tree, call
 from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
+_LARGEST = 400  # nodes of a value that is written twice
 _HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
 _CONVERSIONS = frozenset("booleanvalue tolist toarray asenumerable asqueryable asnotracking".split())
 _WRAPPERS = frozenset(
@@ -123,8 +124,8 @@ def _reads_a_clock(name: str, owner: Tree) -> bool:
     return name in _TIMES and any(word in folded(owner.last) for word in _CLOCKS)
 
 
-def _or_throw(value: Tree, failure: Tree) -> Tree:
-    return Tree("cond", "", [_bin("==", value, NULL), failure, value])
+def _or_throw(value: Tree, failure: Tree) -> Tree | None:
+    return Tree("cond", "", [_bin("==", value, NULL), failure, value]) if value.size < _LARGEST else None
 
 
 def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:

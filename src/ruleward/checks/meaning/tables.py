@@ -6,6 +6,8 @@ from ruleward.checks.meaning.idioms import is_fixed, simplified
 from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import folded
 
+_LARGEST = 100  # nodes of a key, which each test repeats
+
 
 def tested(unit: Tree) -> set[str]:
     """The names of the constants that something is compared with."""
@@ -28,7 +30,7 @@ def spelt_out(tree: Tree, cases: Set[str]) -> Tree:
     else:
         return tree
     entries = _entries(table)
-    if cases.isdisjoint(_name(key) for key, _ in entries):
+    if subject.size > _LARGEST or cases.isdisjoint(_name(key) for key, _ in entries):
         return tree
     tests = [simplified(Tree("bin", "==", [subject, key], row.at)) for key, row in entries]
     if tree.op == "bin":
