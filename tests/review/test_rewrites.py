@@ -44,7 +44,36 @@ REWRITES = [
     ("a.ts", "export function fee(o) { return o.total >= 50 ? 0 : 5; }", "const FEES = { free: 50, flat: 5 };\nexport function fee(o) { return o.total >= FEES.free ? 0 : FEES.flat; }", ["50", "60", "FEES.flat", "FEES.free"]),
     ("py", "for i in items:\n    i.status = 'void'", "n = 0\nfor i in items:\n    i.status = 'void'\n    n += 1\nlog.info(n)", ["log.info(n)", "log.info(n)\norder.fee = n * 2"]),
     ("cs", 'if (order.Paid) throw new No("Is paid");\nreturn StatusCode(400);', 'if (order.Paid) throw new No(_localizer["IsPaid"]);\nreturn BadRequest();', ["BadRequest", "NotFound"]),
+    ("ts", "for (const i of items) { if (i.late) { order.late = true; } }", "for (const i of items) { if (i.late) { order.late = true; break; } }", []),
+    ("ts", "for (const i of items) { if (i.free) { skip(i); continue; } charge(i); }", "items.forEach(i => { if (i.free) return skip(i); charge(i); });", []),
+    ("ts", "for (let i = 0; i < 9; i++) charge(i);", "for (let i = 0; i < 9; i += 1) charge(i);", []),
+    ("java", "return order.due.isBefore(LocalDate.now());", "return order.due.isBefore(LocalDate.now(clock));", []),
     ("go", "return store.Save(order)", 'return errors.Wrap(store.Save(order), "save")', ["Save", "Delete"]),
+]  # fmt: skip
+# Rewrites that look like those above, and behave otherwise.
+LOOKALIKES = [
+    ("ts", "for (const i of items) { await validateItem(i); }\nship(order);", "items.forEach(async i => { await validateItem(i); });\nship(order);"),
+    ("ts", "for (const i of items) { if (await isBlocked(i)) return true; }\nreturn false;", "return items.some(async i => await isBlocked(i));"),
+    ("ts", "const due = [];\nfor (const i of items) { if (await isDue(i)) due.push(i); }\nreturn due;", "return items.filter(async i => await isDue(i));"),
+    ("ts", "for (const i of items) { if (i.blocked) return false; }\nreturn true;", "items.forEach(i => { if (i.blocked) return false; });\nreturn true;"),
+    ("ts", "for (const i of items) { switch (i.kind) { case 'gift': return; } charge(i); }", "items.forEach(i => { switch (i.kind) { case 'gift': return; } charge(i); });"),
+    ("java", "for (Item i : items) { try { if (i.blocked) return; charge(i); } finally { done(i); } }", "items.forEach(i -> { try { if (i.blocked) return; charge(i); } finally { done(i); } });"),
+    ("ts", "for (const i of items) { if (i.price <= user.credit) user.credit -= i.price; }", "items.filter(i => i.price <= user.credit).forEach(i => { user.credit -= i.price; });"),
+    ("ts", "for (const i of items) { if (i.due) { charge(i); break; } }", "items.filter(i => i.due).forEach(i => charge(i));"),
+    ("ts", "for (const i of items) { if (i.due) { order.fee = i.fee; break; } }", "for (const i of items) { if (i.due) { order.fee = i.fee; } }"),
+    ("ts", "let t = 0;\nfor (const i of items) t += i.price;\nreturn t;", "return items.reduce((sum, x) => x.price, 0);"),
+    ("ts", "for (const i in items) { if (i == user.id) return true; }\nreturn false;", "return items.includes(user.id);"),
+    ("go", "for i := range order.Days { if i == user.Day { return true } }\nreturn false", "return slices.Contains(order.Days, user.Day)"),
+    ("cs", "foreach (var i in items) { if (i.Due) return true; }\nreturn false;", "return items.Select(i => i.Due).Any();"),
+    ("py", "t = 0\nfor i in items:\n    t += i.price\nreturn t", "return sum({i.price for i in items})"),
+    ("java", "if (user.vip) { Assert.isTrue(order.total > 0, ErrorCode.LOW); }", "Assert.isTrue(!user.vip || order.total > 0, ErrorCode.DENIED);"),
+    ("py", "if user.tier == 'gold':\n    return refund(order)\nif user.tier == 'new':\n    return charge(order)\nreturn 0", "return {'gold': refund(order), 'new': charge(order)}.get(user.tier, 0)"),
+    ("cs", "return order.ClockIn.DateTime > order.Start;", "return order.ClockOut.DateTime > order.Start;"),
+    ("java", "return order.due.isBefore(LocalDate.now(ZoneOffset.UTC));", "return order.due.isBefore(LocalDateTime.now(ZoneOffset.UTC));"),
+    ("py", "return order.due < datetime.now(UTC)", "return order.due < datetime.now(UTC if user.vip else user.zone)"),
+    *((where, "for (int i = 0; i < 9; i++) charge(i);", "for (int i = 0; i < 9; i += 2) charge(i);") for where in ("java", "cs")),
+    ("ts", "for (let i = 0; i < 9; i++) charge(i);", "for (let i = 0; i < 9; i += 2) charge(i);"),
+    ("go", "for i := 0; i < 9; i++ { charge(i) }", "for i := 0; i < 9; i += 2 { charge(i) }"),
 ]  # fmt: skip
 SLIPS = [(*case[:3], *edit) for case in REWRITES for edit in zip(case[3][::2], case[3][1::2], strict=True)]
 
@@ -59,6 +88,13 @@ def test_neither_the_rewrite_nor_its_undoing_is_a_change(where, before, after):
 def test_a_slip_in_the_rewrite_is_found(where, before, after, old, new):
     assert old in after
     pair = sides(where, before, before, after.replace(old, new))
+    assert differences(*pair)
+    assert differences(*pair[::-1])
+
+
+@pytest.mark.parametrize(("where", "before", "after"), LOOKALIKES)
+def test_a_rewrite_that_behaves_otherwise_is_found(where, before, after):
+    pair = sides(where, before, before, after)
     assert differences(*pair)
     assert differences(*pair[::-1])
 

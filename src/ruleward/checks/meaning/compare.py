@@ -85,7 +85,7 @@ def _matches(pairs: Sequence[Pair], old: Side, new: Side) -> list[Match]:
 def _match(pair: Pair, old: Side, new: Side) -> Match:
     """Code may have given way to a call of a function that was there all along, or the reverse."""
     match = Match(pair, old, new)
-    if pair.was and pair.now and (match.before or match.after):
+    if pair.was and pair.now and (match.before or match.after or _trades_a_loop(pair.was, pair.now)):
         match = _reshaped(match, pair.was, pair.now, old, new)
     if pair.was and pair.now and any(fact.sort != "value" for fact in [*match.before, *match.after]):
         was, now = set(pair.was.names), set(pair.now.names)
@@ -99,15 +99,21 @@ def _match(pair: Pair, old: Side, new: Side) -> Match:
 
 def _reshaped(match: Match, was: Piece, now: Piece, old: Side, new: Side) -> Match:
     """Steps may have been put in another shape. If so, restating them leaves less that differs."""
-    growth = _growth(was, now)
-    if not any(growth.values()):
+    if not any(_growth(was, now).values()):
         return match
+    is_traded = _trades_a_loop(was, now)
     was, now = was.restated(), now.restated()
     other = Match(Pair(was, now), old, new)
-    is_piped = growth["loop"] * growth["lambda"] < 0 and not _growth(was, now)["loop"]
+    is_piped = is_traded and not _growth(was, now)["loop"]
     savings = len(match.before) - len(other.before), len(match.after) - len(other.after)
     is_closer = min(savings) >= 0 and max(savings) > 0 and bool(match.before and match.after)
     return other if is_piped or is_closer or (other.is_unchanged and not match.is_unchanged) else match
+
+
+def _trades_a_loop(was: Piece, now: Piece) -> bool:
+    """A loop and a pipeline can have the same facts, and yet do something else with them."""
+    growth = _growth(was, now)
+    return growth["loop"] * growth["lambda"] < 0
 
 
 def _growth(was: Piece, now: Piece) -> dict[str, int]:

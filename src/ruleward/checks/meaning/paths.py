@@ -87,7 +87,11 @@ class _Routes:
             still = self._diagrams.both(self._after[first_now.gate], self._after[second_now.gate])
             if NEVER not in (self._diagrams.both(together, self._possible), still) and _depend(first, second):
                 return _reordered(first, second, first_now, second_now)
-        return _repeated(self._old, self._new) or _stopped(self._old, self._new)
+        return (
+            _repeated(self._old, self._new)
+            or _stopped(self._old, self._new)
+            or _cut_short(self._old, self._new)
+        )
 
     def misrouted(self) -> Iterator[tuple[Step, Step]]:
         old, new = self._old.steps, self._new.steps
@@ -211,6 +215,22 @@ def _stopped(old: Flow, new: Flow) -> Rerouted | None:
     for place, was in before.items():
         if (now := after.get(place, was)).role != was.role:
             return Rerouted("guard", _described(was), _described(now), was.source.line, now.source.line)
+    return None
+
+
+def _cut_short(old: Flow, new: Flow) -> Rerouted | None:
+    """A `break` that comes or goes, after a step that a later round would do otherwise or again."""
+    before, after = ({_exactly(step): step for step in flow.steps if step.loops} for flow in (old, new))
+    alone = [(before | after)[form] for form in before.keys() ^ after.keys()]
+    if [step.role for step in alone] != ["break"]:
+        return None
+    stop = alone[0]
+    for form, step in (before if stop in before.values() else after).items():
+        counts = step.role == "call" or (step.role == "assign" and not is_fixed(step.value))
+        if counts and step.loops == stop.loops and _conditions(step) == _conditions(stop):
+            was, now = before[form], after[form]
+            texts = [it.source.quote + "; then break" * (it is step) for it in (was, now)]
+            return Rerouted("guard", texts[0], texts[1], was.source.line, now.source.line)
     return None
 
 

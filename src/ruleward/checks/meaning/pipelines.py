@@ -39,6 +39,8 @@ def piped(tree: Tree) -> Tree | None:
         return _first(over, rest[0])
     if name == "orelse" and [kid.op for kid in rest] == ["null"]:
         return over
+    if name in ("any", "all") and callee.op == "name" and not rest and _is_map(over):
+        return _with_function(name, over.kids[0].kids[0], over.kids[-1])  # Python's `any(x.late for x in xs)`
     return None if rest else _without_function(name, over)
 
 
@@ -100,8 +102,6 @@ def _without_function(name: str, over: Tree) -> Tree | None:
         return over
     if not is_piped:
         return None
-    if name in ("any", "all") and over.last == "map":  # Python's `any(x.late for x in xs)`
-        return _with_function(name, over.kids[0].kids[0], over.kids[-1])
     if name in _ANY or name in _FIRST:
         return _any(over) if name in _ANY else call("#first", over, at=over.at)
     return _sum(over) if name == "sum" else call("len", over, at=over.at) if name == "count" else None
@@ -119,7 +119,7 @@ def _reduced(over: Tree, start: Tree, function: Tree) -> Tree | None:
 def _kept(loop: Tree) -> tuple[Tree, list[Tree]]:
     """The elements that get past the tests of a loop, and what is then done with each."""
     kept, steps = loop.kids[1], flat(loop.kids[3])
-    if kept is NOTHING or loop.size > _LARGEST:
+    if kept is NOTHING or loop.size > _LARGEST or _takes_keys(loop):
         return kept, []
     while steps and sum(step.size for step in steps) <= _LARGEST:
         step, *rest = steps
@@ -134,6 +134,11 @@ def _kept(loop: Tree) -> tuple[Tree, list[Tree]]:
         else:
             break
     return kept, steps
+
+
+def _takes_keys(loop: Tree) -> bool:
+    """Go's `for i := range xs` and JavaScript's `for (const i in xs)` do not give the elements."""
+    return (loop.kids[0].op, len(loop.kids[0].kids)) == ("list", 1)
 
 
 def _is_read_only(variable: Tree, steps: Sequence[Tree]) -> bool:
@@ -153,7 +158,7 @@ def _added(value: Tree, total: Tree) -> Tree | None:
 
 
 def _sum(over: Tree, start: Tree | None = None) -> Tree:
-    term = result_of(over.kids[-1]) if over.op == "call" and over.last == "map" else None
+    term = result_of(over.kids[-1]) if _is_map(over) else None
     counts = term and term.form == "num:1()"
     total = call("len", over.kids[0].kids[0], at=over.at) if counts else call("#sum", over, at=over.at)
     is_plain = start is None or simplified(start).form == "num:0()"
@@ -178,6 +183,10 @@ def _any(kept: Tree) -> Tree:
 def _first(over: Tree, otherwise: Tree) -> Tree:
     first = call("#first", over, at=over.at)
     return first if otherwise.op == "null" else Tree("bin", "??", [first, otherwise], over.at)
+
+
+def _is_map(tree: Tree) -> bool:
+    return tree.op == "call" and (tree.kids[0].op, tree.last, tree.kids[-1].op) == ("attr", "map", "lambda")
 
 
 def _map(over: Tree, function: Tree) -> Tree:

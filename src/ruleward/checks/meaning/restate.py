@@ -3,14 +3,18 @@
 A small edit can make such a pattern fit one side only. So a unit is compared like this only as a second try.
 """
 
+import re
 from collections.abc import Sequence
 
+from ruleward.checks.meaning.facts import checks
 from ruleward.checks.meaning.idioms import is_fixed, simplified
 from ruleward.checks.meaning.pipelines import gathered, mentions, piped, replaced, searched
+from ruleward.model.words import table
 from ruleward.readers.code.tree import NOTHING, NULL, Tree, call, flat
 from ruleward.readers.code.words import folded
 
 _LARGEST = 200  # nodes of a value that is put into the next step, or written twice
+_IMPATIENT = table("foreach filter some every find findindex")  # they do not wait for their lambda
 # What a library's guard throws, unless its first argument holds.
 _GUARDS = {
     "checkargument": "IllegalArgumentException",
@@ -36,12 +40,19 @@ def _restated(tree: Tree, optionals: set[str]) -> Tree:
     if tree.op == "block":
         return tree.with_kids(_steps(flat(tree)))
     if tree.op == "call":
-        return (
-            _optional(tree, optionals) or _guard(tree) or _each(tree) or _lookup(tree) or piped(tree) or tree
-        )
+        plain = _optional(tree, optionals) or _guard(tree) or _each(tree) or _lookup(tree) or piped(tree)
+        return Tree("other", "unawaited", [plain or tree], tree.at) if _runs_ahead(tree) else plain or tree
     if tree.op == "cond":
         return _choice(*tree.kids) or tree
     return (_branches(tree) if tree.op == "if" else _lookup(tree)) or tree
+
+
+def _runs_ahead(tree: Tree) -> bool:
+    """Given an async lambda, `filter` takes each promise for true, and `forEach` lets no check stop anything."""
+    name = folded(tree.last)
+    parts = list(tree.kids[-1].walk()) if name in _IMPATIENT and tree.kids[-1].op == "lambda" else []
+    refuses = (part.op == "throw" or (part.op == "call" and checks(part.last)) for part in parts)
+    return any(part.is_awaited for part in parts) and (name != "foreach" or any(refuses))
 
 
 def _steps(steps: Sequence[Tree]) -> list[Tree]:
@@ -113,19 +124,19 @@ def _choice(test: Tree, yes: Tree, no: Tree) -> Tree | None:
 def _lookup(tree: Tree) -> Tree | None:
     """An entry with a default, as the test of whether it is there."""
     if (tree.op, tree.value) == ("bin", "??") and tree.kids[0].op == "index":
-        (table, key), (entry, default) = tree.kids[0].kids, tree.kids
+        (held, key), (entry, default) = tree.kids[0].kids, tree.kids
     elif tree.op == "call" and tree.last in ("get", "getOrDefault") and len(tree.kids) == 3:
         callee, key, default = tree.kids
         if callee.op != "attr" or not is_fixed(default):
             return None
-        table = callee.kids[0]
-        parts = [table, key] if tree.last == "get" else [Tree("attr", "get", [table]), key]
+        held = callee.kids[0]
+        parts = [held, key] if tree.last == "get" else [Tree("attr", "get", [held]), key]
         entry = Tree("index" if tree.last == "get" else "call", "", parts, tree.at)
     else:
         return None
     if entry.size > _LARGEST:
         return None
-    return Tree("cond", "", [Tree("bin", "in", [key, table], tree.at), entry, default], tree.at)
+    return Tree("cond", "", [Tree("bin", "in", [key, held], tree.at), entry, default], tree.at)
 
 
 def _unwraps(tree: Tree) -> bool:
@@ -151,7 +162,8 @@ def _guard(tree: Tree) -> Tree | None:
     callee, *given = tree.kids
     name = folded(callee.last)
     if name in _GUARDS and given and (name != "istrue" or len(given) > 1):
-        return Tree("if", "", [given[0], NOTHING, Tree("throw", "", [call(_GUARDS[name])], tree.at)], tree.at)
+        failure = Tree("throw", "", [call(_GUARDS[name], *given[1:])], tree.at)
+        return Tree("if", "", [given[0], NOTHING, failure], tree.at)
     test = name.removeprefix("throwif")
     if test == name or not (given if test in _RANGES else given[1:] and test in _LIMITS):
         return None
@@ -171,9 +183,17 @@ def _each(tree: Tree) -> Tree | None:
     while (
         over.op == "call" and over.last == "filter" and over.kids[0].kids and (test := _action(over.kids[1:]))
     ):
-        body = Tree("if", "", [replaced(test[1], test[0], variable), body, NOTHING])
+        holds = replaced(test[1], test[0], variable)
+        if _alters(body, holds, variable):  # the filter has seen every element before the first round
+            break
+        body = Tree("if", "", [holds, body, NOTHING])
         over = over.kids[0].kids[0]
     return Tree("loop", "", [variable, over, NOTHING, body], tree.at)
+
+
+def _alters(body: Tree, test: Tree, element: Tree) -> bool:
+    targets = (part.kids[0] for part in body.walk() if part.op == "assign")
+    return any(mentions(test, target) and not mentions(target, element) for target in targets)
 
 
 def _action(given: Sequence[Tree]) -> tuple[Tree, Tree] | None:
@@ -186,17 +206,18 @@ def _action(given: Sequence[Tree]) -> tuple[Tree, Tree] | None:
 
 
 def _continuing(step: Tree) -> Tree:
-    if step.op == "return" and not step.kids:
-        return Tree("jump", "continue", at=step.at)
-    return (
-        step.with_kids([*map(_continuing, step.kids)]) if step.op in ("block", "if") and step.kids else step
-    )
+    """A `return` only ends the round, and nothing gets its value."""
+    if step.op == "return":
+        return Tree("block", "", [*step.kids, Tree("jump", "continue", at=step.at)])
+    has_steps = step.op in ("block", "if", "switch", "try", "loop") and step.kids
+    return step.with_kids([*map(_continuing, step.kids)]) if has_steps else step
 
 
 def _by_element(start: Tree, loop: Tree) -> Tree | None:
     """`for (i = 0; i < xs.length; i++)`, where `i` only serves to read `xs[i]`."""
     (counter, first), (_, _, test, body) = start.kids, loop.kids
-    if first.form != "num:0()" or test.value != "<" or f"{counter.value}++" not in loop.quote:
+    takes_each = re.search(rf"; ?{re.escape(counter.value)}\+\+ ?[){{]", loop.quote)
+    if first.form != "num:0()" or test.value != "<" or not takes_each:
         return None
     size = simplified(test.kids[1])
     if test.kids[0].form != counter.form or (size.op, size.last, len(size.kids)) != ("call", "len", 2):

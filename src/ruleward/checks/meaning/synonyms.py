@@ -23,7 +23,8 @@ _WRAPPERS = frozenset(
 _AWAITED = frozenset("aexists aget acount afirst alast acreate asave aupdate adelete".split())  # Django's
 _RESULTS = {"400": "BadRequest", "401": "Unauthorized", "404": "NotFound", "409": "Conflict"}  # ASP.NET's
 _SETS = frozenset({"set", "frozenset", "hashset"})
-_CLOCKS = ("clock", "timeprovider", "timeservice")
+_CLOCKS = ("clock", "clockprovider", "clockservice", "timeprovider", "timeservice")  # how their names end
+_COARSE_TIMES = frozenset({"LocalDate", "LocalTime", "YearMonth", "Year"})
 _TIMES = frozenset("now instant datetime zoneddatetime currenttime currentdatetime".split())
 _QUERIES = frozenset({"filter", "filterby", "exclude", "where", "all"})
 
@@ -93,7 +94,11 @@ def _call(tree: Tree) -> Tree | None:
 def _present(tree: Tree, name: str, owner: Tree) -> Tree | None:
     """The time, from the system or from a clock that stands in for it."""
     given = tree.kids[1:]
-    in_utc = name == "now" and any(folded(kid.last) == "utc" for part in given for kid in part.walk())
+    zone = [part for kid in given for part in kid.walk()] if name == "now" else []
+    in_utc = any(folded(part.last) == "utc" for part in zone)
+    in_utc = in_utc and not any(part.op in ("cond", "bin", "num") for part in zone)
+    if name == "now" and owner.last in _COARSE_TIMES:
+        return call(f"utc{owner.last}") if in_utc else call(f"current{owner.last}", *given)
     if in_utc or (name == "utcnow" and not given):
         return call("utcnow")
     is_now = _reads_a_clock(name, owner) or (name, tree.value) == ("date", "new")
@@ -121,7 +126,7 @@ def _unpacked(tree: Tree, name: str, owner: Tree) -> Tree | None:
 
 
 def _reads_a_clock(name: str, owner: Tree) -> bool:
-    return name in _TIMES and any(word in folded(owner.last) for word in _CLOCKS)
+    return name in _TIMES and folded(owner.last).endswith(_CLOCKS)
 
 
 def _or_throw(value: Tree, failure: Tree) -> Tree | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 
+from ruleward.checks.meaning.facts import acts
 from ruleward.checks.meaning.idioms import is_fixed, simplified
 from ruleward.readers.code.tree import NOTHING, Tree
 from ruleward.readers.code.words import folded
@@ -31,6 +32,8 @@ def spelt_out(tree: Tree, cases: Set[str]) -> Tree:
         return tree
     entries = _entries(table)
     if subject.size > _LARGEST or cases.isdisjoint(_name(key) for key, _ in entries):
+        return tree
+    if any(acts(row.kids[-1]) for _, row in entries):  # a table does them all, whatever the key
         return tree
     tests = [simplified(Tree("bin", "==", [subject, key], row.at)) for key, row in entries]
     if tree.op == "bin":

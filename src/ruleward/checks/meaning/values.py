@@ -34,7 +34,7 @@ _TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
 
 
 def of_other(tree: Tree) -> Iterator[Fact]:
-    """A position that is picked by number; and code that nests too deep to be read, which is compared as text."""
+    """A position that is picked by number, a lambda that is not waited for, and code too deep to be read."""
     if tree.op == "index" and (tree.kids[1].op == "num" or tree.kids[1].value == "slice"):
         yield Fact(
             "value",
@@ -46,6 +46,8 @@ def of_other(tree: Tree) -> Iterator[Fact]:
         )
     elif tree.op == "other" and tree.value.startswith("deep:"):
         yield Fact("formula", "formula", "", tree, tree, Weight.SURE)
+    elif (tree.op, tree.value) == ("other", "unawaited"):
+        yield Fact("formula", "guard", "", Tree("other", tree.value), tree, Weight.SURE)
 
 
 def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str, Tree]]]:

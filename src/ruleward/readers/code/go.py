@@ -213,7 +213,8 @@ def _for(low: Lowering, node: Node) -> Tree:
         return common.loop(node, low(body), test=low(clause[0] if clause else None))
     if clause[0].type == "range_clause":
         return common.loop(node, low(body), low.field(clause[0], "left"), low.field(clause[0], "right"))
-    repeated = common.loop(node, low(body), test=low.field(clause[0], "condition"))
+    steps = common.striding(low, clause[0], low(body))
+    repeated = common.loop(node, steps, test=low.field(clause[0], "condition"))
     return Tree("block", "", [low.field(clause[0], "initializer"), repeated], node)
 
 

@@ -217,7 +217,10 @@ def _switch(low: Lowering, node: Node) -> Tree:
 
 def _for(low: Lowering, node: Node) -> Tree:
     if node.type == "for_in_statement":
-        return common.loop(node, low.field(node, "body"), low.field(node, "left"), low.field(node, "right"))
+        variable = low.field(node, "left")
+        if name_of(node, "operator") == "in":  # the key alone, as in Go's `for key := range`
+            variable = Tree("list", "", [variable], variable.at)
+        return common.loop(node, low.field(node, "body"), variable, low.field(node, "right"))
     return Tree("block", "", [low.field(node, "initializer"), common.repeating(low, node)], node)
 
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from ruleward.model.digest import digest
-from ruleward.readers.code.tree import NOTHING, TRUE, Op, Tree, call, number
+from ruleward.readers.code.tree import NOTHING, TRUE, Op, Tree, call, flat, number
 from ruleward.readers.common.syntax import text_of
 
 Handler = Callable[["Lowering", Node], Tree]
@@ -244,7 +244,15 @@ def loop(
 
 
 def repeating(low: Lowering, node: Node) -> Tree:
-    return loop(node, low.field(node, "body"), test=low.field(node, "condition"))
+    return loop(node, striding(low, node, low.field(node, "body")), test=low.field(node, "condition"))
+
+
+def striding(low: Lowering, head: Node, body: Tree) -> Tree:
+    """The body of a `for`, after its update if that goes by other than one."""
+    updates = low.all([*head.children_by_field_name("update"), *head.children_by_field_name("increment")])
+    steps = (step for update in updates for step in flat(update) if step.op == "assign")
+    strides = [step for step in steps if step.kids[1].op == "bin" and step.kids[1].kids[-1].form != "num:1()"]
+    return Tree("block", "", [*strides, body], body.at) if strides else body
 
 
 def attempt(low: Lowering, node: Node, handlers: Iterable[Node | None], always: Iterable[Node]) -> Tree:

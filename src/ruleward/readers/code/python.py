@@ -197,7 +197,14 @@ def _comprehension(low: Lowering, node: Node) -> Tree:
         over = low.field(clause, "right")
         tree = common.each(tree, "flatMap", Tree("list", "", names), over, clause) if names else over
         names = [*names, low.field(clause, "left")]
-    return common.each(tree, "map", Tree("list", "", names), low.field(node, "body"), node)
+    tree = common.each(tree, "map", Tree("list", "", names), low.field(node, "body"), node)
+    return call("set", tree, at=node) if node.type == "set_comprehension" and _is_totalled(node) else tree
+
+
+def _is_totalled(node: Node) -> bool:
+    """Here it matters that a set drops duplicates."""
+    around = node.parent and node.parent.parent
+    return around is not None and around.type == "call" and name_of(around, "function") in ("sum", "len")
 
 
 def _assignment(low: Lowering, node: Node) -> Tree:
