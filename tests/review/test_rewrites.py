@@ -48,6 +48,7 @@ REWRITES = [
     ("ts", "for (const i of items) { if (i.free) { skip(i); continue; } charge(i); }", "items.forEach(i => { if (i.free) return skip(i); charge(i); });", []),
     ("ts", "for (let i = 0; i < 9; i++) charge(i);", "for (let i = 0; i < 9; i += 1) charge(i);", []),
     ("java", "return order.due.isBefore(LocalDate.now());", "return order.due.isBefore(LocalDate.now(clock));", []),
+    ("cs", "return (from i in items orderby i.Price, i.Age select i).First();", "return (from x in items orderby x.Price, x.Age select x).First();", ["x.Price, x.Age", "x.Age, x.Price"]),
     ("go", "return store.Save(order)", 'return errors.Wrap(store.Save(order), "save")', ["Save", "Delete"]),
 ]  # fmt: skip
 # Rewrites that look like those above, and behave otherwise.
@@ -71,6 +72,11 @@ LOOKALIKES = [
     ("cs", "return order.ClockIn.DateTime > order.Start;", "return order.ClockOut.DateTime > order.Start;"),
     ("java", "return order.due.isBefore(LocalDate.now(ZoneOffset.UTC));", "return order.due.isBefore(LocalDateTime.now(ZoneOffset.UTC));"),
     ("py", "return order.due < datetime.now(UTC)", "return order.due < datetime.now(UTC if user.vip else user.zone)"),
+    ("ts", "return items.sort((a, b) => a.price - b.price).slice(0, 3);", "return items.sort((a, b) => a.price - b.price).slice(3);"),
+    ("cs", "return items.OrderBy(i => i.Price).Skip(1).First();", "return items.OrderBy(i => i.Price).First();"),
+    ("cs", "return items.OrderBy(i => i.Price).ThenBy(i => i.Age).First();", "return items.OrderBy(i => i.Price).OrderBy(i => i.Age).First();"),
+    ("ts", "return share({ part: order.net, whole: order.gross });", "return share({ part: order.gross, whole: order.net });"),
+    ("a.sql", "SELECT id FROM billed EXCEPT SELECT id FROM paid;", "SELECT id FROM paid EXCEPT SELECT id FROM billed;"),
     *((where, "for (int i = 0; i < 9; i++) charge(i);", "for (int i = 0; i < 9; i += 2) charge(i);") for where in ("java", "cs")),
     ("ts", "for (let i = 0; i < 9; i++) charge(i);", "for (let i = 0; i < 9; i += 2) charge(i);"),
     ("go", "for i := 0; i < 9; i++ { charge(i) }", "for i := 0; i < 9; i += 2 { charge(i) }"),

@@ -35,7 +35,8 @@ class Calls:
 
 def traded(old: Sequence[Tree], new: Sequence[Tree]) -> Iterator[tuple[Tree, Tree]]:
     """Calls that are handed the same values as before, for other parameters."""
-    before, after = ({call.form: call for call in calls if len(call.kids) > 2} for calls in (old, new))
+    spread = (map(_spread, calls) for calls in (old, new))
+    before, after = ({call.form: call for call in calls if len(call.kids) > 2} for calls in spread)
     fresh = {_key(call): call for form, call in after.items() if form not in before}
     for was in (call for form, call in before.items() if form not in after):
         now = fresh.get(_key(was))

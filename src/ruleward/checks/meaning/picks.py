@@ -16,12 +16,14 @@ _OPTIONS = ("orderby", "order", "sort")
 _COMPARATORS = ("comparing", "thencomparing", "reverse", "naturalorder")
 _REVERSALS = table("reverse reversed toreversed reverseorder")
 _TAKES = table("top head shift pop next find slice islice sublist get at elementat")
+_SKIPS = table("skip offset slice")  # given one number
 _EXTREMES = dict.fromkeys(table("minby minfunc nsmallest earliest"), False)
 _EXTREMES |= dict.fromkeys(table("maxby maxfunc nlargest latest"), True)
 _COMPARES = table("compare compareto localecompare cmp")
 _MOST_KEYS = 8
 _TELLING = 100  # characters of a quote, which may be clipped
 _ITEM, _OTHER = Tree("local", "#item"), Tree("local", "#other")
+_SKIPPED = Tree("str", "past the first")
 
 
 class _Key(NamedTuple):
@@ -74,11 +76,15 @@ class Picks:
             self._sorted.update({subject.quote: _turned(keys)} if keys and name == "reverse" else {})
             return _turned(keys)
         if _sorts(tree):
-            keys = [*keys, *_turned(_sort_keys(given, tree), "desc" in name)][-_MOST_KEYS:]
+            own = _turned(_sort_keys(given, tree), "desc" in name)
+            leads = name.startswith("orderby") and [kid.op for kid in given] == ["lambda"]  # unlike ThenBy
+            keys = ([*own, *keys] if leads else [*keys, *own])[-_MOST_KEYS:]
             self._hold(subject, [] if name.endswith("sorted") else keys)  # it may sort in place
             return self._pick(keys, tree) if folded(owner.last) == "limit" else keys
         options = {folded(kid.value): kid for kid in _options(tree) if kid.op == "kw"}
         keys = keys or [key for by in _OPTIONS if by in options for key in _keys(options[by], tree)]
+        if keys and name in _SKIPS and [kid.op for kid in given] == ["num"] and given[0].value[0] not in "-0":
+            keys = [*keys, _Key(_SKIPPED, False, tree)]
         said = {*words_of(tree.last), *options}
         if name in _TAKES or said & {"first", "last", "one", "take", "limit"}:
             is_last = "last" in said or (_is_from_end(given[0]) if given else name == "pop")

@@ -233,9 +233,9 @@ def _query(low: Lowering, node: Node) -> Tree:
     for clause in parts(node):
         names = [*names, *low.all(clause.children_by_field_name("name"))]
         if clause.type == "order_by_clause":
-            for key in parts(clause):
+            for at, key in enumerate(parts(clause)):
                 descends = key.next_sibling is not None and key.next_sibling.type == "descending"
-                verb = "OrderByDescending" if descends else "OrderBy"
+                verb = ("ThenBy" if at else "OrderBy") + "Descending" * descends
                 tree = common.each(tree, verb, Tree("list", "", names), low(key), clause)
             continue
         verb = "filter" if clause.type == "where_clause" else "map"

@@ -17,9 +17,8 @@ def decisions(query: Query, at: int) -> Iterator[Tree]:
     yield from _tables(query, at)
     if word in _SET_OPERATORS:
         shown = query.tokens[at : at + 1 + (after in ("all", "distinct"))]
-        yield query.stated(
-            "filter", word, phrase("rows", word, "all" if after == "all" else "distinct"), shown
-        )
+        term = phrase("rows", word, "all" if after == "all" else "distinct", *_taken_away(query, at))
+        yield query.stated("filter", word, term, shown)
     elif (word, after) == ("select", "distinct") and not _is_only_searched(query, at):
         yield _distinct(query, at)
     elif word == "using" and "join" in query.words[:at] and at + 1 in query.closes:
@@ -43,6 +42,12 @@ def _tables(query: Query, at: int) -> Iterator[Tree]:
         if is_join or not source.is_derived:
             table = phrase(source.table, query.side_of(at) if is_join else "inner")
             yield query.stated("join", key("from"), table, query.tokens[start : source.at + 1])
+
+
+def _taken_away(query: Query, at: int) -> list[str]:
+    """The first table after EXCEPT, whose two sides cannot trade places."""
+    later = range(at, len(query.words)) if query.word(at) == "except" else ()
+    return next(([source.table] for n in later for source in query.aliases.sources(n)), [])
 
 
 def _is_only_searched(query: Query, at: int) -> bool:
