@@ -20,9 +20,14 @@ class Commit(NamedTuple):
 
 
 def labelled(*sets: str) -> list[Commit]:
+    """A row holds the commits of one repository that have one label."""
     with LABELS.open(newline="") as file:
-        rows = list(csv.reader(file))[1:]
-    return [Commit(*row[:4], close=row[4] == "yes") for row in rows if row[0] in sets]
+        return [
+            Commit(row["set"], row["repository"], commit, row["label"], row["close"] == "yes")
+            for row in csv.DictReader(file)
+            if row["set"] in sets
+            for commit in row["commits"].split()
+        ]
 
 
 def sides(clones: Path, commit: Commit) -> tuple[Files, Files]:
