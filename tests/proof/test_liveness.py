@@ -205,7 +205,7 @@ def test_a_comment_that_belongs_to_no_test_is_in_the_header():
     "path",
     """tests/test_a.py a_test.py app/tests.py src/a.test.tsx a.spec.mjs __tests__/a.js test/a.js a.e2e-spec.ts
     src/test/java/A.java AIT.java app/src/androidTest/A.kt a_test.go Bank.UnitTests/A.cs spec/a_spec.rb src/lib.rs
-    tests/Feature/ATest.php""".split(),
+    tests/Feature/ATest.php spec/invoice-spec.js""".split(),
 )
 def test_a_test_file_is_found_by_convention(path):
     assert is_test_file(path)
@@ -214,7 +214,7 @@ def test_a_test_file_is_found_by_convention(path):
 @pytest.mark.parametrize(
     "path",
     """tests/conftest.py src/latest.py src/contest.ts tests/a.d.ts node_modules/a/a.test.js test/a.go
-    src/main/java/Latest.java spec/spec_helper.rb tests/notes.md""".split(),
+    src/main/java/Latest.java spec/spec_helper.rb tests/notes.md src/invoice-request-spec.ts""".split(),
 )
 def test_other_files_are_not(path):
     assert not is_test_file(path)

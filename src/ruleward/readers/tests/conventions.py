@@ -3,7 +3,7 @@
 from ruleward.model.languages import language_of
 
 _PREFIXES = ("test_", "test-")
-_SUFFIXES = ("_test", "_tests", "-test", "_spec", "-spec", ".test", ".spec", ".cy", ".e2e")
+_SUFFIXES = ("_test", "_tests", "-test", "_spec", ".test", ".spec", ".cy", ".e2e")
 _WHOLE_NAMES = frozenset({"test", "tests"})
 _CLASS_SUFFIXES = ("Test", "Tests", "TestCase", "Spec", "Specs", "IT", "Should", "Facts")
 _FOLDERS = frozenset({"test", "tests", "__tests__", "spec", "specs", "e2e"})
@@ -28,6 +28,8 @@ def is_test_file(path: str) -> bool:
         return stem.endswith("_test")
     lower = stem.lower()
     if lower.startswith(_PREFIXES) or lower.endswith(_SUFFIXES) or lower in _WHOLE_NAMES:
+        return True
+    if "." in lower and lower.endswith("-spec"):  # Nest's `app.e2e-spec.ts`, but not `invoice-spec.ts`
         return True
     if language in _BY_NAME_ONLY:
         return lower.startswith("test") and _in_test_folder(folders)  # unittest finds test*.py
