@@ -23,6 +23,7 @@ _SQL_KINDS: dict[str, tuple[Sort, Kind]] = {
     "formula": ("formula", "formula"),
     "status": ("filter", "status"),
     "reason-code": ("value", "reason-code"),
+    "nullability": ("value", "guard"),
     "default": ("value", "default"),
     "threshold": ("value", "threshold"),
     "constant": ("value", "constant"),

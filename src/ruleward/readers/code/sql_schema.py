@@ -59,7 +59,7 @@ def _column(query: Query, column: list[Token], is_key: bool) -> Iterator[Tree]:
     """These count where they change, and not with each column that comes or goes."""
     name, is_required = column[0].text, is_key or _says(column, "not", "null")
     yield query.stated(
-        "default", key(name, "null"), phrase("required" if is_required else "optional"), column
+        "nullability", key(name, "null"), phrase("required" if is_required else "optional"), column
     )
     if not _is_id(name):
         yield query.stated("threshold", key(name, "type"), _type(column[1:]), column)

@@ -59,7 +59,9 @@ def _lower(node: "exp.Expr", tables: Mapping[str, str], depth: int) -> Tree:
 
 
 def _cast(value: Tree, to: exp.DataType) -> Tree:
-    """Only a cast that may round is more than a type."""
+    """Only a cast that may round, or drop the time of day, is more than a type."""
+    if to.is_type("date") and value.op not in ("local", "str", "null"):
+        return call("currentdate") if value.last == "currenttimestamp" else call("date", value)
     kept = precision(to.this.name.lower(), [size.name for size in to.expressions])
     is_whole = value.op in ("local", "num", "str", "null") or value.last == "count"
     rounds = len(kept) > 1 or (kept[0].endswith("int") and not is_whole)
