@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from ruleward.checks.meaning.match import Match
 from ruleward.checks.meaning.moves import cancel_moves, layer_change
 from ruleward.checks.meaning.pairing import pair_up
+from ruleward.checks.meaning.parameters import reordered
 from ruleward.checks.meaning.score import Candidate, settle
 from ruleward.checks.meaning.sides import File, Pair, Piece, Side
 from ruleward.model.code import Comparison, Difference, Unread, code_language
@@ -35,12 +36,13 @@ def compare(before: Mapping[str, bytes], after: Mapping[str, bytes]) -> Comparis
 def candidates(
     before: Mapping[str, bytes], after: Mapping[str, bytes]
 ) -> tuple[list[list[Candidate]], list[Difference], tuple[Unread, ...]]:
-    """What is still to be scored, unit by unit; the moves between layers; and what could not be read."""
+    """What is still to be scored, unit by unit; the moves of logic and of parameters; and what could not be read."""
     old, new, unread = _sides(before, after)
     pairs, moved = pair_up(old, new)
     matches = _matches(pairs, old, new)
     moves = cancel_moves(matches)
     moves += (move for was, now in [*moved, *pairs] if was and now for move in layer_change(was, now))
+    moves += (move for was, now in pairs if was and now for move in reordered(was, now, old, new))
     return [match.candidates() for match in matches], moves, unread
 
 

@@ -119,6 +119,11 @@ class Tree:
     def is_awaited(self) -> bool:
         return not isinstance(self.at, Span | None) and self.at.type in ("await", "await_expression")
 
+    @property
+    def is_destructured(self) -> bool:
+        around = None if isinstance(self.at, Span | None) else self.at.parent
+        return around is not None and around.type.endswith("_pattern")
+
     def with_kids(self, kids: Sequence["Tree"]) -> "Tree":
         return Tree(self.op, self.value, kids, self.at)
 
