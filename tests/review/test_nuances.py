@@ -53,6 +53,17 @@ CHANGES = [
     ("ts", "if (can(user, await relation(order))) ship(order);", "await ", ""),
     ("ts", "const ok = await hasCredit(user);\nif (!ok) throw new No();", "await ", ""),
     ("ts", "if (order.paid) await validateLimit(order);", "await ", ""),
+    ("py", "return sum(i.price for i in items)", "i.price", "order.price"),
+    ("ts", "return items.filter(i => i.price > 5);", "i.price", "order.price"),
+    ("ts", "for (const o of items) { for (const i of o.lines) { if (i.price > 5) ship(i); } }", "i.price", "o.price"),
+    ("ts", "return items.filter(o => o.lines.some(i => i.price > 5));", "i.price", "o.price"),
+    ("ts", "return { ...order, ...user };", "...order, ...user", "...user, ...order"),
+    ("ts", "save({ ...order, status: 'paid' });", "...order, status: 'paid'", "status: 'paid', ...order"),
+    ("py", "return {**order, **user}", "**order, **user", "**user, **order"),
+    ("ts", "for (const i of items) { charge(i); }", " of ", " in "),
+    ("go", "for _, i := range items { charge(i) }", "_, i", "i"),
+    ("java", "return (double) order.paid / order.total;", "(double) ", ""),
+    ("cs", "if (order.Paid / (decimal)order.Total > user.Share) Ship(order);", "(decimal)", ""),
 ]
 REFACTORINGS = [
     ("A.java", "class A { Rule rule; void run(User u) { rule.validate(u); } }", "rule", "ageRule"),
@@ -84,6 +95,11 @@ REFACTORINGS = [
     ("cs", 'if (order.Total < 0) throw new ArgumentException("Too low", "order");', '"order"', "nameof(order)"),
     ("cs", 'if (order.Total < 0) throw new ArgumentException("Too low", nameof(order));', "nameof(order)", "nameof(Order.Total)"),
     ("cs", "_order = order ?? throw new ArgumentNullException(nameof(order));", "_order = order ?? throw new ArgumentNullException(nameof(order))", "ArgumentNullException.ThrowIfNull(order);\n_order = order"),
+    ("ts", "for (const o of items) { for (const i of o.lines) { if (i.price > 5) ship(i); } }", "i of o.lines) { if (i.price > 5) ship(i)", "line of o.lines) { if (line.price > 5) ship(line)"),
+    ("ts", "return { ...order, net: 1, gross: 2 };", "net: 1, gross: 2", "gross: 2, net: 1"),
+    ("go", "for i := range items { charge(i) }", "i :=", "i, _ :="),
+    ("java", "return (double) order.paid / order.total;", "(double) order.paid / ", "order.paid / (double) "),
+    ("java", "return (double) order.paid / 100.0;", "(double) ", ""),
 ]
 # fmt: on
 

@@ -50,6 +50,11 @@ REWRITES = [
     ("java", "return order.due.isBefore(LocalDate.now());", "return order.due.isBefore(LocalDate.now(clock));", []),
     ("cs", "return (from i in items orderby i.Price, i.Age select i).First();", "return (from x in items orderby x.Price, x.Age select x).First();", ["x.Price, x.Age", "x.Age, x.Price"]),
     ("go", "return store.Save(order)", 'return errors.Wrap(store.Save(order), "save")', ["Save", "Delete"]),
+    ("py", "was = order.total\nif user.vip:\n    order.total = 0\n    return 0\nreturn was * 2", "if user.vip:\n    order.total = 0\n    return 0\nreturn order.total * 2", []),
+    ("py", "was = order.total\norder.total = 0\nreturn was * 2", "paid = order.total\norder.total = 0\nreturn paid * 2", ["paid * 2", "order.total * 2"]),
+    ("py", "net = order.total\norder.total = net * 2\norder.fee = 0", "order.total = order.total * 2\norder.fee = 0", []),
+    ("java", "Set<Long> ids = new HashSet<>();\nfor (Item i : items) { if (i.isDue()) ids.add(i.getId()); }\nreturn ids;", "return items.stream().filter(Item::isDue).map(Item::getId).collect(Collectors.toSet());", ["toSet", "toList"]),
+    ("cs", "var ids = new HashSet<int>();\nforeach (var i in items) ids.Add(i.Id);\nreturn ids;", "return items.Select(i => i.Id).ToHashSet();", ["ToHashSet", "ToList"]),
 ]  # fmt: skip
 # Rewrites that look like those above, and behave otherwise.
 LOOKALIKES = [
@@ -80,6 +85,12 @@ LOOKALIKES = [
     *((where, "for (int i = 0; i < 9; i++) charge(i);", "for (int i = 0; i < 9; i += 2) charge(i);") for where in ("java", "cs")),
     ("ts", "for (let i = 0; i < 9; i++) charge(i);", "for (let i = 0; i < 9; i += 2) charge(i);"),
     ("go", "for i := 0; i < 9; i++ { charge(i) }", "for i := 0; i < 9; i += 2 { charge(i) }"),
+    ("ts", "const was = order.status;\norder.status = 'paid';\nif (was === 'open') ship(order);", "order.status = 'paid';\nif (order.status === 'open') ship(order);"),
+    ("java", "int fee = order.getTotal() * 2;\norder.setTotal(0);\nreturn fee;", "order.setTotal(0);\nreturn order.getTotal() * 2;"),
+    ("py", "return sum(i.price for i in items)", "return sum({i.price for i in items})"),
+    ("py", "t = 0\nfor i in items:\n    t = i.price\nreturn t", "return sum(i.price for i in items)"),
+    ("py", "t = 0\nfor i in items:\n    t += i.price\n    break\nreturn t", "return sum(i.price for i in items)"),
+    ("py", "fee = order.total * 2\nfee = min(fee, 50)\nreturn fee", "fee = order.total * 2\nmin(fee, 50)\nreturn fee"),
 ]  # fmt: skip
 SLIPS = [(*case[:3], *edit) for case in REWRITES for edit in zip(case[3][::2], case[3][1::2], strict=True)]
 

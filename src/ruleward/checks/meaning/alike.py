@@ -128,7 +128,9 @@ def _same_chain(old: Tree, new: Tree, moved: bool) -> bool:
 
 
 def _are_rivals(one: Tree, other: Tree) -> bool:
-    """`order.billing()` and `order.shipping()`: one object is asked for two things."""
+    """`order.billing()` and `order.shipping()`: one object is asked for two things. Or two variables."""
+    if one.op == other.op == "local":
+        return None not in (one.at, other.at)  # one that was made up, as for `Item::due`, may be either
     if not (one.op == other.op == "call" and len(one.kids) == len(other.kids) == 1):
         return False
     owners = [[kid.form for kid in call.kids[0].kids] for call in (one, other)]

@@ -11,12 +11,16 @@ from functools import cached_property
 from ruleward.checks.meaning.facts import checks
 from ruleward.checks.meaning.idioms import is_fixed
 from ruleward.checks.meaning.vocabulary import DEPENDENCIES
-from ruleward.readers.code.tree import NOTHING, Tree
+from ruleward.model.digest import digest
+from ruleward.readers.code.tree import NOTHING, Span, Tree
 from ruleward.readers.code.words import folded, words_of
 
 _TEST_AT = {"if": 0, "cond": 0, "not": 0, "loop": 2}
 _STEPS_FROM = {"block": 0, "if": 1, "loop": 3}
 _SIGNS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+_SPREAD = frozenset({"name", "attr", "call", "index"})  # entries of an object whose keys are not in sight
+_CAST_TO_FRACTION = re.compile(r"\((double|float|decimal)\)")
+_FRACTION = re.compile(r"\d\.\d|\b\d+[dfm]\b", re.IGNORECASE)
 
 
 class Spelling:
@@ -57,6 +61,31 @@ class Spelling:
         return {part.kids[0].form for part in self.parts if part.op == "call" and part.is_awaited}
 
     @cached_property
+    def merges(self) -> dict[frozenset[str], list[Tree]]:
+        """The objects that others are spread into, by their entries."""
+        found: dict[frozenset[str], list[Tree]] = {}
+        for part in self.parts:
+            if part.op == "map" and any(kid.op in _SPREAD for kid in part.kids):
+                found.setdefault(frozenset(map(_entry, part.kids)), []).append(part)
+        return found
+
+    @cached_property
+    def places(self) -> dict[tuple[str, str], dict[int, Tree]]:
+        """For what is looped over and a variable: the loops, by which part of each item it takes."""
+        found: dict[tuple[str, str], dict[int, Tree]] = {}
+        keys = {part.kids[1].form for part in self.parts if part.op == "index"}
+        for loop in (part for part in self.parts if part.op == "loop"):
+            variable, over = loop.kids[:2]
+            for at, kid in enumerate(variable.kids) if variable.op == "list" else [(-1, variable)]:
+                if kid.op == "name" and kid.value != "_" and kid.form not in keys:
+                    found.setdefault((over.form, kid.value), {})[at] = loop
+        return found
+
+    @cached_property
+    def divisions(self) -> list[Tree]:
+        return [part for part in self.parts if (part.op, part.value) == ("bin", "/")]
+
+    @cached_property
     def calls(self) -> dict[str, list[Tree]]:
         found: dict[str, list[Tree]] = {}
         for part in self.parts:
@@ -69,6 +98,7 @@ def nuances(here: Spelling, there: Spelling, variables: Set[str], edited: Set[st
     """What stands for some parts of this side. Both sides have the `variables`; the change edits the `edited`."""
     tested = {*here.tests, *(side for test in here.tests if test.value in _SIGNS for side in test.kids)}
     found = dict(_absences(here, there)) | dict(_shadowed(here, there, variables))
+    found.update([*_overriding(here, there), *_unpacked(here, there), *_widened(here, there)])
     for form, calls in here.calls.items():
         others = there.calls.get(form, ())
         if others and calls[0].last not in edited:  # else its callers only follow suit
@@ -97,6 +127,48 @@ def _shadowed(here: Spelling, there: Spelling, variables: Set[str]) -> Iterator[
         name = part.value if part.op == "attr" else ""
         if name in variables and there.uses[name] > here.uses[name] and folded(name) not in there.members:
             yield part, Tree("attr", f"own {name}", part.kids, part.at)
+
+
+def _overriding(here: Spelling, there: Spelling) -> Iterator[tuple[Tree, Tree]]:
+    """Entries are in no order, except that of two with one key the later wins: `{...defaults, ...given}`."""
+    for entries in here.merges.keys() & there.merges.keys():
+        others = set(map(_precedence, there.merges[entries]))
+        if others != set(map(_precedence, here.merges[entries])):
+            for merge in here.merges[entries]:
+                note = Tree("other", f"nuance:order:{_precedence(merge)}", at=merge.at)
+                yield merge, merge.with_kids([*merge.kids, note])
+
+
+def _precedence(merge: Tree) -> str:
+    """What each spread may override."""
+    spreads = (at for at, kid in enumerate(merge.kids) if kid.op in _SPREAD)
+    return digest(*(str(sorted(map(_entry, merge.kids[: at + 1]))) for at in spreads))
+
+
+def _entry(entry: Tree) -> str:
+    return entry.value if entry.op == "kw" else entry.form
+
+
+def _unpacked(here: Spelling, there: Spelling) -> Iterator[tuple[Tree, Tree]]:
+    """A variable that took the keys takes the elements: `in` for `of`, or Go's `_, x` for `x`."""
+    for key, loops in here.places.items():
+        if key in there.places and loops.keys().isdisjoint(there.places[key]):
+            for at, loop in loops.items():
+                head = Span(loop.line, loop.quote.removesuffix(loop.kids[3].quote).partition(" {")[0].strip())
+                body = Tree("block", "", [Tree("other", f"nuance:formula:{at}", at=head), loop.kids[3]])
+                yield loop, loop.with_kids([*loop.kids[:3], body])
+
+
+def _widened(here: Spelling, there: Spelling) -> Iterator[tuple[Tree, Tree]]:
+    """Without its `(double)`, a division of whole numbers drops the fraction."""
+    whole = {
+        part.form
+        for part in there.divisions
+        if not (_CAST_TO_FRACTION.search(part.quote) or _FRACTION.search(part.quote))
+    }
+    whole -= {part.form for part in here.divisions if not _CAST_TO_FRACTION.search(part.quote)}
+    for part in (part for part in here.divisions if part.form in whole):
+        yield part, part.with_kids([Tree("other", "fraction", part.kids[:1]), *part.kids[1:]])
 
 
 def _given_more(calls: list[Tree], others: Sequence[Tree]) -> Iterator[tuple[Tree, Tree]]:

@@ -11,6 +11,7 @@ from ruleward.readers.code.words import folded, words_of
 
 _MOST_COMPARED = 10_000  # pairs of units, when looking for the ones that were renamed
 _ALIKE = 0.6
+_NOT_IN_TREES = (b"await ", b"(double)", b"(float)", b"(decimal)")  # and yet compared, as nuances
 
 
 def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
@@ -53,8 +54,8 @@ def _wording(piece: Piece) -> Hashable:
     return piece.unit.bare, piece.unit.text
 
 
-def _gist(unit: Unit) -> tuple[str, int]:
-    return unit.tree.form, unit.text.count(b"await ")
+def _gist(unit: Unit) -> tuple[str | int, ...]:
+    return unit.tree.form, *map(unit.text.count, _NOT_IN_TREES)
 
 
 def _match(before: list[Piece], after: list[Piece], key: Callable[[Piece], Hashable]) -> list[Pair]:

@@ -16,6 +16,7 @@ _ANY = table("any some anymatch containsfunc")
 _ALL = table("all every allmatch")
 _FIRST = table("find findfirst firstordefault")
 _LISTS = table("list arraylist linkedlist")
+_COLLECTORS = table("toSet toUnmodifiableSet toImmutableSet toCollection")
 
 
 def piped(tree: Tree) -> Tree | None:
@@ -35,6 +36,8 @@ def piped(tree: Tree) -> Tree | None:
         return _with_function(name, over, rest[0])
     if name == "collect" and [kid.last for kid in rest] == ["toList"]:
         return over
+    if name == "collect" and len(rest) == 1 and rest[0].last in _COLLECTORS and "Set" in rest[0].quote:
+        return _set(over)
     if name == "next" and len(rest) == 1 and over.last in ("map", "filter"):
         return _first(over, rest[0])
     if name == "orelse" and [kid.op for kid in rest] == ["null"]:
@@ -54,11 +57,18 @@ def gathered(start: Tree, loop: Tree) -> Tree | None:
         if {value.form, step.kids[1].form} == {"bool:true()", "bool:false()"}:
             return _found(kept, value) if [kid.op for kid in rest] in ([], ["jump"]) else None
         term = _added(step.kids[1], target)
-        return _sum(_map(kept, _function(loop, term)), value) if term and not rest else None
-    is_empty = not value.kids if value.op == "list" else value.size == 2 and folded(value.last) in _LISTS
+        if term and [kid.form for kid in rest] in ([], ["jump:break()"]):
+            terms = _map(kept, _function(loop, term))
+            return _sum(call("#first", terms, at=terms.at) if rest else terms, value)
+        overwrites = value.op == "num" and not rest and not mentions(step.kids[1], target)
+        return call("#last", _map(kept, _function(loop, step.kids[1])), at=loop.at) if overwrites else None
+    is_set = folded(value.last) == "hashset"
+    is_made = value.size == 2 and (is_set or folded(value.last) in _LISTS)
+    is_empty = not value.kids if value.op == "list" else is_made
     adds = step.op == "call" and folded(step.last) in ("append", "push", "add") and len(step.kids) == 2
     if is_empty and adds and not rest and [kid.form for kid in step.kids[0].kids] == [target.form]:
-        return None if mentions(step.kids[1], target) else _map(kept, _function(loop, step.kids[1]))
+        added = _map(kept, _function(loop, step.kids[1]))
+        return None if mentions(step.kids[1], target) else _set(added) if is_set else added
     return None
 
 
@@ -100,6 +110,8 @@ def _without_function(name: str, over: Tree) -> Tree | None:
     is_piped = over.op == "call" and over.last in ("map", "filter") and over.kids[-1].op == "lambda"
     if (name in ("stream", "tolist") and over.last != "Collectors") or (name == "list" and is_piped):
         return over
+    if name in ("hashset", "tohashset"):
+        return _set(over)
     if not is_piped:
         return None
     if name in _ANY or name in _FIRST:
@@ -163,6 +175,10 @@ def _sum(over: Tree, start: Tree | None = None) -> Tree:
     total = call("len", over.kids[0].kids[0], at=over.at) if counts else call("#sum", over, at=over.at)
     is_plain = start is None or simplified(start).form == "num:0()"
     return total if is_plain or start is None else Tree("bin", "+", [start, total], over.at)
+
+
+def _set(over: Tree) -> Tree:
+    return call("#set", over, at=over.at)
 
 
 def _found(kept: Tree, otherwise: Tree) -> Tree:

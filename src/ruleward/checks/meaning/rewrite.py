@@ -12,6 +12,7 @@ from ruleward.checks.meaning.arguments import Calls
 from ruleward.checks.meaning.casts import has_fraction, truncation
 from ruleward.checks.meaning.idioms import simplified
 from ruleward.checks.meaning.nuances import Spelling, nuances
+from ruleward.checks.meaning.pipelines import replaced
 from ruleward.checks.meaning.sides import Piece, Side
 from ruleward.checks.meaning.strings import are_names, is_text, settled
 from ruleward.checks.meaning.synonyms import respelt
@@ -45,7 +46,7 @@ class Rewriter:
         self.calls_there = Calls(other)
         self.inlined: list[Piece] = []
         self.budget = _LARGEST_UNIT
-        self.signatures: set[tuple[str, ...]] = set()  # of the closures that both sides have
+        self.signatures: set[tuple[str, ...]] = set()  # of the loops and closures that both sides have
         self.cases_there: set[str] = set()  # that this side does not test for
         self.nuances: dict[Tree, Tree] = {}
         self._other = other
@@ -67,6 +68,7 @@ class _Scope:
         self._rewriter, self._piece, self._stack = rewriter, piece, stack
         self._line = line  # where code from another file is reported
         self.values: dict[str, Tree] = {}
+        self._outdated: dict[Tree, Tree] = {}  # for those of the values that read what has been set since
         self._closures: dict[str, Tree] = {}  # local functions that the other side does not have
         self._in_mark = False
         self._top = tree
@@ -87,7 +89,7 @@ class _Scope:
         if not tree.kids and tree.op != "param":
             return tree
         if tree.op == "assign":
-            return self._assign(tree, is_statement)
+            return self._written(self._assign(tree, is_statement))
         if tree.op in ("lambda", "loop"):
             return self._scoped(tree)
         if tree.op == "mark":
@@ -103,7 +105,19 @@ class _Scope:
             tree = self._rewriter.calls_there.aligned(
                 tree, partial(self._rewriter.side.parameters, self._piece)
             )
-        return self._rebuilt(tree, is_statement)
+        return self._written(self._rebuilt(tree, is_statement))
+
+    def _written(self, step: Tree) -> Tree:
+        """A variable keeps what it read, so after `order.total = 0` it no longer stands for `order.total`."""
+        target = step.kids[0] if step.op == "assign" else NOTHING
+        if target.op in ("name", "local", "attr") and target.value != UNNAMED:
+            earlier = Tree(target.op, f"earlier {target.value}", target.kids, target.at)
+            self._outdated = self._outdated | {
+                value: replaced(self._outdated.get(value, value), target, earlier)
+                for value in self.values.values()
+                if target.form in value.form
+            }
+        return step
 
     def _count(self, part: Tree) -> None:
         if part.op == "name":
@@ -118,7 +132,11 @@ class _Scope:
 
     def _rebuilt(self, tree: Tree, is_statement: bool) -> Tree:
         first = {"block": 0, "switch": 0, "if": 1, "loop": 3}.get(tree.op, len(tree.kids))
-        kids = [self.expression(kid, at >= first) for at, kid in enumerate(tree.kids)]
+        kids, outdated = [], self._outdated
+        for at, kid in enumerate(tree.kids):
+            kids.append(self.expression(kid, at >= first))
+            if tree.op != "block":  # what a branch sets may not be set on the way to a later step
+                self._outdated = outdated
         if tree.op == "text" or (tree.op == "bin" and tree.value in "+%" and any(map(is_text, kids))):
             return Tree("text", "", kids, tree.at)
         is_listed = tree.op == "list" or (tree.op == "call" and tree.last in ("of", "asList"))
@@ -136,7 +154,7 @@ class _Scope:
     def _name(self, tree: Tree) -> Tree:
         name = tree.value
         if name in self.values:
-            value = self.values[name]
+            value = self._outdated.get(self.values[name], self.values[name])
             return value.placed(tree.at) if value.op != "inline" and value.size < 3 else value
         if name in self._locals:
             return self._local(tree)
@@ -185,14 +203,13 @@ class _Scope:
         return size < 4 * _LARGEST_INLINED and self._rewriter.budget > 0
 
     def _scoped(self, tree: Tree) -> Tree:
-        """The variables of a loop or a lambda have no names worth comparing, unless it has several and keeps them."""
+        """The variables of a loop or a lambda have no names worth comparing, unless it keeps its signature."""
         if tree is self._top and len(self._stack) == 1:
             self.values.update(self._unshared_parameters([kid for kid in tree.kids if kid.op == "param"]))
             return self._rebuilt(tree, False)
-        own = tree.kids[:1] if tree.op == "loop" else [kid for kid in tree.kids if kid.op == "param"]
-        names = [name for part in own for name in _bound(part)]
+        names = _own_variables(tree)
         hidden = {name: self.values[name] for name in names if name in self.values}
-        is_kept = tree.op == "lambda" and len(self._stack) == 1 and tuple(names) in self._rewriter.signatures
+        is_kept = len(self._stack) == 1 and _signature(tree) in self._rewriter.signatures
         self.values.update({name: Tree("local", name if is_kept else UNNAMED) for name in names})
         result = self._rebuilt(tree, False)
         self.values = {name: value for name, value in self.values.items() if name not in names} | hidden
@@ -270,10 +287,21 @@ class _Scope:
 
 
 def _signatures(tree: Tree) -> Counter[tuple[str, ...]]:
-    """The parameters of each closure that has several, and so could mistake one for another."""
-    closures = (part for part in tree.walk() if part.op == "lambda")
-    found = (tuple(kid.value for kid in part.kids if kid.op == "param") for part in closures)
+    """Those of the loops and closures that have several variables, and so could mistake one for another."""
+    found = (_signature(part) for part in tree.walk() if part.op in ("lambda", "loop"))
     return Counter(names for names in found if len(names) > 1)
+
+
+def _signature(scope: Tree) -> tuple[str, ...]:
+    """Its variables. If it has only one, then with those of the loops and closures in it."""
+    names = _own_variables(scope)
+    inner = (part for part in scope.walk() if part.op in ("lambda", "loop"))
+    return tuple([name for part in inner for name in _own_variables(part)] if len(names) == 1 else names)
+
+
+def _own_variables(scope: Tree) -> list[str]:
+    own = scope.kids[:1] if scope.op == "loop" else [kid for kid in scope.kids if kid.op == "param"]
+    return [name for part in own for name in _bound(part) if name != "_"]
 
 
 def _arguments(parameters: Sequence[Tree], given: Sequence[Tree], scope: _Scope) -> Mapping[str, Tree]:

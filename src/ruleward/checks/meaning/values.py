@@ -18,6 +18,7 @@ Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are sti
 _ROLES = frozenset({"role", "permission", "privilege", "authority"})
 _GRANTING = frozenset({"has", "permit", "add", "grant", "revoke"})
 _MATCHERS = frozenset({"anyRequest", "antMatchers", "mvcMatchers", "regexMatchers", "requestMatchers"})
+_PURE = frozenset({"min", "max", "abs", "round", "floor", "ceil"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
 # Filters that do something other than keep what matches.
@@ -34,7 +35,7 @@ _TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
 
 
 def of_other(tree: Tree) -> Iterator[Fact]:
-    """A position that is picked by number, a lambda that is not waited for, and code too deep to be read."""
+    """A position that is picked by number, a lambda that is not waited for, a nuance, and code too deep to read."""
     if tree.op == "index" and (tree.kids[1].op == "num" or tree.kids[1].value == "slice"):
         yield Fact(
             "value",
@@ -46,6 +47,9 @@ def of_other(tree: Tree) -> Iterator[Fact]:
         )
     elif tree.op == "other" and tree.value.startswith("deep:"):
         yield Fact("formula", "formula", "", tree, tree, Weight.SURE)
+    elif tree.op == "other" and tree.value.startswith("nuance:"):
+        kind: Kind = "order" if tree.value.startswith("nuance:order") else "formula"
+        yield Fact("value", kind, "nuance/", Tree("bool", tree.value, at=tree.at), tree, Weight.CHANGED)
     elif (tree.op, tree.value) == ("other", "unawaited"):
         yield Fact("formula", "guard", "", Tree("other", tree.value), tree, Weight.SURE)
 
@@ -67,12 +71,14 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         limit = Tree("call", "", [Tree("name", name), *given[:1]])
         return [Fact("mark", "threshold", "", limit, shown(tree, limit), Weight.SURE)], []
     if _is_formula(tree):
-        return [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
+        is_pure = folded(name) in _PURE and all(folded(owner.last) == "math" for owner in tree.kids[0].kids)
+        is_discarded = is_statement and is_pure
+        return [] if is_discarded else [_formula(tree, "", tree)], [("", part) for part in inside(tree)]
     if verb_of(tree) == "sort":  # how things are listed decides nothing, but a ranking in several steps does
         given = [kid for kid in given if result_of(kid) is None]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
     guards = list(_middleware(tree))
-    found = [*_step(tree, is_statement), *_handed_on(tree), *of_join(tree), *guards]
+    found = [*_step(tree, is_statement), *_handed_on(tree), *of_join(tree), *_without_repeats(tree), *guards]
     return found, [item for item in slots if not guards or item[1].kids]
 
 
@@ -258,6 +264,13 @@ def _handed_on(call: Tree) -> Iterator[Fact]:
     is_scope = callee.op == "attr" and not given and folded(call.last) in words.SCOPES
     if is_scope and (callee.kids[0].op == "call" or callee.kids[0].last == "objects"):
         yield Fact("filter", "filter", "", Tree("name", call.last), call, Weight.SURE)
+
+
+def _without_repeats(total: Tree) -> Iterator[Fact]:
+    """A sum over a set counts equal amounts once."""
+    operands = [*total.kids[0].kids, *total.kids[1:]] if folded(total.last) == "sum" else []
+    if any(kid.op == "call" and folded(kid.last) in ("set", "distinct") for kid in operands):
+        yield Fact("filter", "filter", "", Tree("name", "distinct"), total, Weight.SURE)
 
 
 def _middleware(route: Tree) -> Iterator[Fact]:
