@@ -9,6 +9,7 @@ from tests.review.test_libraries import sides
 
 # The language or file, two shapes of the same code, and edits to the second that change its meaning.
 REWRITES = [
+    ("py", "found = None\nfor i in items:\n    if i.paid:\n        found = i.price\n        break\nreturn found", "return next((i.price for i in items if i.paid), None)", ["i.paid", "not i.paid", "None", "5"]),
     ("cs", "var w = repo.Find(user);\nif (w == null) throw new Missing();\nw.Balance -= order.Total;", "var w = repo.Find(user) ?? throw new Missing();\nw.Balance -= order.Total;", ["Missing", "Denied", "-=", "+=", "throw new Missing()", "new Wallet()"]),
     ("cs", "if (order == null) throw new ArgumentNullException();\n_order = order;", "_order = order ?? throw new ArgumentNullException();", []),
     ("java", "var found = repo.find(user);\nif (found.isEmpty()) throw new Missing();\nOrder o = found.get();\no.setStatus(Status.PAID);", "Order o = repo.find(user).orElseThrow(() -> new Missing());\no.setStatus(Status.PAID);", ["Missing", "Denied", "PAID", "VOID", "orElseThrow(() -> new Missing())", "orElse(order)"]),
@@ -142,3 +143,10 @@ def test_a_rewrite_does_not_double_with_each_level(where, value):
     assert differences(
         *sides(where, f"return {value};", "return", 'if (user.tier == "gold") throw new No();\nreturn')
     )
+
+
+def test_the_last_match_is_not_the_first():
+    loop = "found = None\nfor i in items:\n    if i.paid:\n        found = i.price\nreturn found"
+    (found,) = differences(*sides("py", loop, loop, "return next((i.price for i in items if i.paid), None)"))
+    assert found.before == "return found (with last)"
+    assert found.after.endswith("(with first)")

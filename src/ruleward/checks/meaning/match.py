@@ -127,6 +127,8 @@ def _quotes(edit: Edit) -> list[str | None]:
     texts, shown = [was.source.quote, now.source.quote], [part.quote for part in parts[0]]
     if shown[0] == shown[1] or was.in_sql:
         shown = [part.value or part.quote for part in parts[0]]
+    if all(part.op == "name" for part in parts[0]):  # `pipelines` makes some up
+        shown = [name.removeprefix("#") for name in shown]
     is_hidden = not was.in_sql and all(part not in text for part, text in zip(shown, texts, strict=True))
     if texts[0] == texts[1] or is_hidden:
         return [f"{text} (with {part})" for text, part in zip(texts, shown, strict=True)]

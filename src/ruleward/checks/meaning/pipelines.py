@@ -39,7 +39,7 @@ def piped(tree: Tree) -> Tree | None:
     if name == "collect" and len(rest) == 1 and rest[0].last in _COLLECTORS and "Set" in rest[0].quote:
         return _set(over)
     if name == "next" and len(rest) == 1 and over.last in ("map", "filter"):
-        return _first(over, rest[0])
+        return _picked("#first", over, rest[0])
     if name == "orelse" and [kid.op for kid in rest] == ["null"]:
         return over
     if name in ("any", "all") and callee.op == "name" and not rest and _is_map(over):
@@ -60,8 +60,9 @@ def gathered(start: Tree, loop: Tree) -> Tree | None:
         if term and [kid.form for kid in rest] in ([], ["jump:break()"]):
             terms = _map(kept, _function(loop, term))
             return _sum(call("#first", terms, at=terms.at) if rest else terms, value)
-        overwrites = value.op == "num" and not rest and not mentions(step.kids[1], target)
-        return call("#last", _map(kept, _function(loop, step.kids[1])), at=loop.at) if overwrites else None
+        if mentions(step.kids[1], target) or [kid.form for kid in rest] not in ([], ["jump:break()"]):
+            return None
+        return _picked("#first" if rest else "#last", _map(kept, _function(loop, step.kids[1])), value)
     is_set = folded(value.last) == "hashset"
     is_made = value.size == 2 and (is_set or folded(value.last) in _LISTS)
     is_empty = not value.kids if value.op == "list" else is_made
@@ -80,7 +81,7 @@ def searched(loop: Tree, otherwise: Tree) -> Tree | None:
     result = steps[0].kids[0]
     if result.op == otherwise.op == "bool":
         return _found(kept, otherwise) if result.value != otherwise.value else None
-    return _first(_map(kept, _function(loop, result)), otherwise)
+    return _picked("#first", _map(kept, _function(loop, result)), otherwise)
 
 
 def mentions(tree: Tree, part: Tree) -> int:
@@ -196,9 +197,9 @@ def _any(kept: Tree) -> Tree:
     return call("#any", kept, at=kept.at)
 
 
-def _first(over: Tree, otherwise: Tree) -> Tree:
-    first = call("#first", over, at=over.at)
-    return first if otherwise.op == "null" else Tree("bin", "??", [first, otherwise], over.at)
+def _picked(which: str, over: Tree, otherwise: Tree) -> Tree:
+    picked = call(which, over, at=over.at)
+    return picked if otherwise.op == "null" else Tree("bin", "??", [picked, otherwise], over.at)
 
 
 def _is_map(tree: Tree) -> bool:
