@@ -96,6 +96,12 @@ def few(count: int) -> str:
     return str(count) if count < 3 else "few" if count < 5 else "several" if count < 10 else "many"
 
 
+def how_many(hold: Sequence[bool]) -> str:
+    return (
+        "none" if not any(hold) else "all" if all(hold) else "most" if 2 * sum(hold) > len(hold) else "some"
+    )
+
+
 def _has_text(tree: Tree) -> bool:
     return any(part.op in ("text", "markup") for part in tree.walk())
 

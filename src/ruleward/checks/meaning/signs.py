@@ -3,6 +3,7 @@
 `weights` is fitted to these. Fit it again after changing them.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -10,10 +11,11 @@ from typing import NamedTuple
 
 from ruleward.checks.meaning import shapes, vocabulary
 from ruleward.checks.meaning.alike import differences
+from ruleward.checks.meaning.echoes import Echoes, of_renaming
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact
 from ruleward.checks.meaning.flow import Flow
-from ruleward.checks.meaning.sides import Pair, Side, tokens
+from ruleward.checks.meaning.sides import Pair, Piece, Side, tokens
 from ruleward.checks.meaning.usage import Usage
 from ruleward.model.code import Difference
 from ruleward.model.words import singular
@@ -24,7 +26,6 @@ Places = dict[str, frozenset[str]]  # words, by where they stand
 
 _NAMED = frozenset({"name", "local", "attr", "kw", "str", "param"})
 _MOST_NAMES = 400
-_MOST_TOKENS = 40
 _PLACE = 0.7  # what the words of one place count for
 _TOPICS = {
     "money": vocabulary.MONEY,
@@ -56,6 +57,7 @@ class Scene:
         self, pair: Pair, sides: Sequence[Side], flows: Sequence[Flow], edits: Sequence[Edit]
     ) -> None:
         self._pair, self._sides, self._flows, self._edits = pair, sides, flows, edits
+        self._echoes = Echoes(sides, 0), Echoes(sides, 1)
 
     def of_whole(self, found: Difference, origin: str) -> Signs:
         """For a difference that is no edit of one fact."""
@@ -63,6 +65,7 @@ class Scene:
         way = "removed" if not found.after else "added" if not found.before else "replaced"
         places = {"changed": before ^ after, "quote": before | after}
         seen = [f"{origin} {found.kind} {way}", shapes.IN_PLACE]
+        seen += [f"{origin} of {'the same' if before == after else 'other'} words"]
         return self._signs(found, origin, seen, places)
 
     def of_edit(self, found: Difference, origin: str, edit: Edit) -> Signs:
@@ -73,10 +76,15 @@ class Scene:
         parts = differences(was.tree, fact.tree)[:2] if was else []
         seen = [*shapes.of_fact(fact, way, found, origin), *self._setting(fact, way, side)]
         seen += [*shapes.of_replacement(was.tree, fact.tree, parts), *self._renames(parts)] if was else ()
+        seen += of_renaming(was.tree, fact.tree, self._sides) if was else ()
+        seen += self._echoed(edit, way)
         edited = {"gone": [old for old, _ in parts], "come": [new for _, new in parts]}
         for role, trees in edited.items() if was else [("lone", [fact.tree])]:
-            balance = self._balance(trees, side if role == "lone" else role == "come")
+            at = side if role == "lone" else role == "come"
+            balance = self._echoes[at].balance(trees)
             seen += [f"{role} {balance}", f"{role} {balance} {fact.sort} {way}"]
+            known = self._bodies[not at]
+            seen += [f"{role} with {shapes.how_many([it not in known for it in _words(trees)])} new words"]
         near = [step.source for step in guarded] or [test for test, _ in (step.under[-2:] if step else ())]
         places = {
             "changed": _words(edited["gone"]) ^ _words(edited["come"]) if was else _words([fact.tree]),
@@ -103,7 +111,7 @@ class Scene:
             "class": _stems(piece.unit.owner),
             "file": _stems(name.rpartition(".")[0]),
             "folder": _stems(folders),
-            "body": _words([piece.tree]),
+            "body": self._bodies[self._pair.now is not None],
             "fresh": _stems(" ".join(sorted(before ^ after)[:_MOST_NAMES])),
         }
         return [*self._of_unit(), *_topics({"unit": places["unit"]})], _shares(places)
@@ -127,6 +135,16 @@ class Scene:
             old, new = (flow.parameters for flow in self._flows)
             yield "renamed" * (was.unit.bare != now.unit.bare)
             yield ("more parameters" if len(new) > len(old) else "other parameters") * (old != new)
+            yield from self._of_trade(was, now)
+
+    def _of_trade(self, *pieces: Piece) -> Iterator[str]:
+        """What the unit loses and gains, and whether that has only moved from or to another."""
+        counts = [Counter(tokens(piece.tree)) for piece in pieces]
+        for side, way in enumerate(("loses", "gains")):
+            echoes, own = self._echoes[side], counts[side] - counts[1 - side]
+            names = set(pieces[side].names) - set(pieces[1 - side].names)
+            yield f"{way} {shapes.how_many([echoes.surplus(it) > 0 for it in own]) if own else 'nothing'}"
+            yield f"{way} a definition" * any(echoes.definition(name) == "own" for name in names)
 
     def _of_lone_unit(self) -> Iterator[str]:
         """One that nothing else names, and no decorator registers, may be dead."""
@@ -137,6 +155,10 @@ class Scene:
         yield f"{age} {'used' if is_used else 'unused'} {'marked' if is_marked else 'unmarked'}"
         yield f"{age} private" * (unit.bare.startswith("_") or b"private " in unit.text[:200])
         yield f"{age} file" * (piece.file.path not in self._sides[not piece.is_new].paths)
+
+    @cached_property
+    def _bodies(self) -> list[frozenset[str]]:
+        return [_words([piece.tree] if piece else []) for piece in self._pair]
 
     @cached_property
     def _usages(self) -> list[Usage]:
@@ -154,13 +176,15 @@ class Scene:
             return
         yield from (*shapes.of_test(fact, way, guarded), *shapes.of_presence(fact, way, here, there))
         # A test that is put around steps changes when they happen. One that comes with its own may not.
-        yield f"{way} over {_how_many(list(map(there.takes, guarded))) if guarded else 'no'} old steps"
+        yield f"{way} over {shapes.how_many(list(map(there.takes, guarded))) if guarded else 'no'} old steps"
 
-    def _balance(self, trees: Iterable[Tree], side: int) -> str:
-        """How many of its tokens this side has more of. A refactoring only moves them about."""
-        here, there = self._sides[side].tally, self._sides[1 - side].tally
-        found = {token for tree in trees for token in islice(tokens(tree), _MOST_TOKENS)}
-        return _how_many([here[token] > there[token] for token in found])
+    def _echoed(self, edit: Edit, way: str) -> Iterator[str]:
+        for fact, echoes, age in zip(edit, self._echoes, ("old", "new"), strict=True):
+            if fact and not fact.is_absent:
+                text = echoes.text(fact.tree.quote)
+                yield from (f"{age} text {text}", f"{age} text {text} {fact.sort} {way}")
+                callee = fact.slot.rpartition("/")[0] or (fact.tree.last if fact.tree.op == "call" else "")
+                yield f"callee {echoes.callee(callee)} {fact.sort}" * bool(callee)
 
     def _renames(self, parts: Iterable[tuple[Tree, Tree]]) -> Iterator[str]:
         """A name that vanishes for one that was not there has likely been renamed in another file."""
@@ -174,12 +198,6 @@ class Scene:
     def _novelty(self, fact: Fact, side: int) -> str:
         names = filter(str.isidentifier, islice(_names(fact.tree), 8))
         return "known" if all(map(self._sides[1 - side].mentions, names)) else "unknown"
-
-
-def _how_many(hold: Sequence[bool]) -> str:
-    return (
-        "none" if not any(hold) else "all" if all(hold) else "most" if 2 * sum(hold) > len(hold) else "some"
-    )
 
 
 def _topics(places: Places) -> list[str]:
