@@ -115,16 +115,22 @@ def _share_a_word(local: Tree, chain: Tree) -> bool:
 def _same_chain(old: Tree, new: Tree, moved: bool) -> bool:
     """One may be reached through more steps than the other: `order.customer.age` and `customer.age`."""
     if folded(old.value) != folded(new.value):
-        return False
+        return http_status(old) == http_status(new) != ""
     if not old.kids or not new.kids:
         return is_fixed(old) == is_fixed(new) or "local" not in (old.op, new.op)
     one, other = old.kids[0], new.kids[0]
     if is_fixed(old) and is_fixed(new):  # in `Status.PAID.value`, it is the member that counts
         return old.value not in ("value", "name") or alike(one, other, moved)
+    if is_fixed(old) != is_fixed(new) and _joined(one) == _joined(other):  # `Order.Status` for `OrderStatus`
+        return True
     if one.op == other.op and one.op in ("call", "index") and one.kids[0].last == other.kids[0].last:
         return alike(one, other, moved)
     is_fetched = _is_source(one) or _is_source(other)
     return alike(one, other, moved) or (is_fetched and not _are_rivals(one, other))
+
+
+def _joined(chain: Tree) -> str:
+    return _joined(chain.kids[0]) + chain.value if chain.op == "attr" else chain.value * (chain.op == "name")
 
 
 def _are_rivals(one: Tree, other: Tree) -> bool:

@@ -110,8 +110,9 @@ def _beside(fact: Fact, side: int, kept: Iterable[tuple[Fact, Fact]]) -> Fact | 
 def _slots_fit(was: Fact, now: Fact, slots: tuple[set[str], set[str]]) -> bool:
     if was.slot == now.slot or was.sort == "formula":
         return True
-    (callee, _, place), (new_callee, _, new_place) = was.slot.rpartition("/"), now.slot.rpartition("/")
-    if callee and callee == new_callee:  # an argument may gain a name, or be moved along by another
+    callee, slash, place = was.slot.rpartition("/")  # that of C#'s `new(...)` has no name
+    new_place = now.slot.rpartition("/")[2]
+    if slash and now.slot == f"{callee}/{new_place}":  # an argument may gain a name, or be moved along
         before, after = ({slot for slot in side if slot.startswith(f"{callee}/")} for side in slots)
         is_shifted = now.slot not in before or len(before) != len(after)
         return place.isdigit() != new_place.isdigit() or (place.isdigit() and is_shifted)

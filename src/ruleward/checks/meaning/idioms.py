@@ -175,6 +175,8 @@ def _method(tree: Tree, name: str, owner: Tree | None, given: list[Tree]) -> Tre
         if name == "ispresent":
             return negated(_bin("==", [owner, NULL], tree))
         return _function(tree, name, [owner]) if name in _EMPTY or name == "any" else None
+    if name == "get" and [kid.op for kid in given[1:]] == ["null"]:
+        return tree.with_kids(tree.kids[:2])
     if name in _LOOKUPS and len(given) == 2 and (is_fixed(given[1]) or name != "get"):
         return _bin("??", [simplified(Tree("index", "", [owner, given[0]], tree.at)), given[1]], tree)
     if name in _COLUMN_TESTS and len(given) == 2 and given[0].op == "str" and _is_chain(owner):

@@ -12,7 +12,7 @@ from ruleward.checks.meaning.facts import checks
 from ruleward.checks.meaning.idioms import is_fixed
 from ruleward.checks.meaning.vocabulary import DEPENDENCIES
 from ruleward.model.digest import digest
-from ruleward.readers.code.tree import NOTHING, Span, Tree
+from ruleward.readers.code.tree import NOTHING, NULL, Span, Tree
 from ruleward.readers.code.words import folded, words_of
 
 _TEST_AT = {"if": 0, "cond": 0, "not": 0, "loop": 2}
@@ -99,6 +99,7 @@ def nuances(here: Spelling, there: Spelling, variables: Set[str], edited: Set[st
     tested = {*here.tests, *(side for test in here.tests if test.value in _SIGNS for side in test.kids)}
     found = dict(_absences(here, there)) | dict(_shadowed(here, there, variables))
     found.update([*_overriding(here, there), *_unpacked(here, there), *_widened(here, there)])
+    found.update(_optionals(here, there))
     for form, calls in here.calls.items():
         others = there.calls.get(form, ())
         if others and calls[0].last not in edited:  # else its callers only follow suit
@@ -119,6 +120,14 @@ def _absences(here: Spelling, there: Spelling) -> Iterator[tuple[Tree, Tree]]:
             form = part.kids[0].form
             if form in there.tested and form not in there.measured:
                 yield part, Tree("attr", "own length", part.kids, part.at)
+
+
+def _optionals(here: Spelling, there: Spelling) -> Iterator[tuple[Tree, Tree]]:
+    """What the other side asks whether it `isPresent` is an `Optional`, which is empty when it is absent."""
+    for calls in (calls for calls in here.calls.values() if calls[0].last == "isEmpty"):
+        held = calls[0].kids[0].kids
+        if held and Tree("attr", "isPresent", held).form in there.calls:
+            yield from ((call, Tree("bin", "==", [*call.kids[0].kids, NULL], call.at)) for call in calls)
 
 
 def _shadowed(here: Spelling, there: Spelling, variables: Set[str]) -> Iterator[tuple[Tree, Tree]]:

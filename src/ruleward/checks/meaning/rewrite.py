@@ -6,7 +6,6 @@ has is put in wherever it is used, which undoes extracting, inlining and renamin
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 
 from ruleward.checks.meaning.arguments import Calls
 from ruleward.checks.meaning.casts import has_fraction, truncation
@@ -26,6 +25,7 @@ _LARGEST_INLINED = 400  # nodes; without a bound, each use of a variable could d
 _LARGEST_UNIT = 50_000
 _DEEPEST_CALL = 4
 _KEEPS_STRINGS = frozenset({"==", "!=", "in"})
+_MESSAGES = frozenset({"message", "errormessage", "reason", "description"})  # as arguments of a mark
 
 
 def variables(tree: Tree) -> set[str]:
@@ -102,10 +102,17 @@ class _Scope:
         if tree.op in ("call", "attr") and (found := self._helper(tree) or self._constant(tree)):
             return found
         if tree.op == "call":
-            tree = self._rewriter.calls_there.aligned(
-                tree, partial(self._rewriter.side.parameters, self._piece)
-            )
+            tree = self._rewriter.calls_there.aligned(tree, self._parameters)
         return self._written(self._rebuilt(tree, is_statement))
+
+    def _parameters(self, function: str) -> Sequence[str]:
+        """An interface and those that implement it may all define it, and agree."""
+        side = self._rewriter.side
+        if (nearest := side.parameters(self._piece, function)) or function not in side.edited_names:
+            return nearest
+        trees = (piece.tree for piece in side.pieces if piece.unit.bare == function)
+        lists = {tuple(kid.value for kid in tree.kids if kid.op == "param") for tree in trees}
+        return lists.pop() if len(lists) == 1 else ()
 
     def _written(self, step: Tree) -> Tree:
         """A variable keeps what it read, so after `order.total = 0` it no longer stands for `order.total`."""
@@ -143,7 +150,8 @@ class _Scope:
         is_listed = is_listed and are_names(kids[tree.op == "call" :])
         if not (is_listed or (tree.op == "bin" and tree.value in _KEEPS_STRINGS)):
             filters = tree.op == "call" and folded(tree.last) in FILTERS
-            kids = [settled(kid, filters and at == 1, self._in_mark) for at, kid in enumerate(kids)]
+            is_value = self._in_mark and not (tree.op == "kw" and folded(tree.value) in _MESSAGES)
+            kids = [settled(kid, filters and at == 1, is_value) for at, kid in enumerate(kids)]
         value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value
         tree = respelt(simplified(Tree(tree.op, value, kids, tree.at), is_statement))
         return spelt_out(truncation(tree, self._fractions), self._rewriter.cases_there)

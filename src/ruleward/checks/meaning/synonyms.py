@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import cache
 
-from ruleward.checks.meaning.idioms import negated, result_of, simplified
+from ruleward.checks.meaning.idioms import is_fixed, negated, result_of, simplified
 from ruleward.checks.meaning.vocabulary import ROUTES, TRANSLATORS
 from ruleward.readers.code.tree import FALSE, NULL, TRUE, Span, Tree, call
 from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _ZERO, _ONE, _MINUS_ONE = "num:0()", "num:1()", "num:-1()"
 _LARGEST = 400  # nodes of a value that is written twice
-_HTTP_WORDS = frozenset({"http", "status", "code", "codes"})
+_HTTP_WORDS = frozenset({"http", "status", "code", "codes", "sc"})
 _CONVERSIONS = frozenset("booleanvalue tolist toarray asenumerable asqueryable asnotracking".split())
 _WRAPPERS = frozenset(
     {
@@ -86,6 +86,8 @@ def _call(tree: Tree) -> Tree | None:
         return tree.with_kids(tree.kids[:2])
     if name == "exists" and not given and owner.op == "call" and folded(owner.last) in _QUERIES:
         return owner
+    if name == "orelsethrow" and not given and owner is not NULL:
+        return tree.with_kids([Tree("attr", "get", callee.kids, callee.at)])
     if name == "orelsethrow" and len(given) == 1 and (error := result_of(given[0])):
         return _or_throw(owner, Tree("throw", "", [error], error.at))
     return _present(tree, name, owner) or _unpacked(tree, name, owner)
@@ -134,8 +136,12 @@ def _or_throw(value: Tree, failure: Tree) -> Tree | None:
 
 
 def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
-    if name == "is" and [kid.op for kid in given] == ["bool"]:  # SQLAlchemy's `is_(True)`
-        return _bin("==", owner, *given)
+    if name in ("is", "isnot") and [kid.op for kid in given] in (["bool"], ["null"]):  # SQLAlchemy's
+        # `IS NOT TRUE` holds for NULL too, which `!= TRUE` does not.
+        is_plain = name == "is" or given[0].op == "null"
+        return _bin("==" if name == "is" else "!=", owner, *given) if is_plain else None
+    if name == "equalsignorecase" and len(given) == 1 and is_fixed(owner) and not is_fixed(given[0]):
+        return Tree("call", "", [Tree("attr", "equalsIgnoreCase", given), owner])
     if name == "touniversaltime" and owner.last == "Now":
         return call("utcnow")
     if name == "configureawait" or (
@@ -204,15 +210,25 @@ def _operation(tree: Tree) -> Tree | None:
 
 
 def _without_repeats(tree: Tree) -> Tree | None:
-    """`x == null or not x` says no more than `not x`."""
+    """`x == null or not x` says no more than `not x`, nor `x != null and x == PAID` than `x == PAID`."""
     kids = {kid.form: kid for kid in tree.kids}
     for kid in tree.kids:
         test = kid if tree.value == "or" else negated(kid)
         if (test.op, test.value) == ("bin", "==") and test.kids[1].op == "null":
-            wider = negated(test.kids[0]) if tree.value == "or" else test.kids[0]
-            kids = {form: other for form, other in kids.items() if form != kid.form or wider.form not in kids}
+            others = (negated(other) if tree.value == "or" else other for other in tree.kids)
+            if any(_needs(other, test.kids[0]) for other in others):
+                kids.pop(kid.form, None)
     kept = list(kids.values())
     return None if len(kept) == len(tree.kids) else kept[0] if len(kept) == 1 else tree.with_kids(kept)
+
+
+def _needs(test: Tree, subject: Tree) -> bool:
+    """Whether it can only hold where the subject is there."""
+    if (test.op, test.value) == ("bin", "or"):
+        return all(_needs(kid, subject) for kid in test.kids)
+    if (test.op, test.value) == ("bin", "==") and test.kids[0].form == subject.form:
+        return is_fixed(test.kids[1]) and test.kids[1].op != "null"
+    return test.form == subject.form
 
 
 def _plural(tree: Tree) -> Tree | None:
