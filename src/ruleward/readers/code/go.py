@@ -11,7 +11,7 @@ from ruleward.readers.code.words import words_of
 from ruleward.readers.common.syntax import line_of, text_of, walk
 
 _FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
-_RULE_TAGS = ("validate", "binding", "default", "valid")
+_RULE_TAGS = ("validate", "binding", "valid")
 
 
 def _define(node: Node) -> Iterable[Definition | Node] | None:
@@ -61,14 +61,26 @@ def _tags(node: Node) -> Tree:
     pieces = name_of(node, "tag")[1:-1].split('"')
     for key, rules in zip(pieces[::2], pieces[1::2], strict=False):
         tag = key.strip(" :")
-        for rule in rules.split(",") if tag in _RULE_TAGS else ():
-            name, _, value = ("default", "", rule) if tag == "default" else rule.partition("=")
+        for rule, name, value in _rules(tag, rules):
             given = [
                 Tree("num" if word.replace(".", "").isdigit() else "str", word) for word in value.split()
             ]
             at = Span(line_of(node), f'{name_of(node)} {tag}:"{rule}"')
             marks.append(Tree("mark", "", [call(name, *given, at=at)], at))
     return Tree("block", "", marks, node)
+
+
+def _rules(tag: str, rules: str) -> Iterator[tuple[str, str, str]]:
+    """Each as it is written, its name and its value. Most of the tag of a column or a setting is no rule."""
+    if words_of(tag)[-1:] == ("default",):
+        yield rules, "default", rules
+        return
+    separator, equals = ";:" if tag == "gorm" else ",="
+    for rule in rules.split(separator):
+        name, _, value = rule.strip().partition(equals)
+        if tag in _RULE_TAGS or name in ("default", "required", "unique", "uniqueIndex"):
+            is_key = name == "uniqueIndex"
+            yield rule, "unique" if is_key else name, "" if is_key else value
 
 
 def _imports(root: Node) -> Iterator[Import]:

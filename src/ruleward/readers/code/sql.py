@@ -16,7 +16,8 @@ from ruleward.readers.code.sql_query import Query
 from ruleward.readers.code.sql_tokens import Token, pattern, split, tokens_of
 from ruleward.readers.code.tree import Tree
 
-_DYNAMIC = r"(?s)\s*+(?:SELECT|UPDATE|DELETE|WITH|WHERE|AND|OR|HAVING)\s.*?(?:[<>=]| NULL\b| IN ?\()"
+_DYNAMIC = r"(?s)\s*+(?:SELECT|UPDATE|DELETE|WITH|WHERE|AND|OR|HAVING|select(?=.*?\sfrom\s))\s"
+_DYNAMIC += r".*?(?:[<>=]| NULL\b| IN ?\()"
 _DOLLAR_QUOTED = r"(?is)\b(?:as|do)\s++(\$\w*+\$)"
 _ROUTINES = frozenset({"procedure", "proc", "function", "trigger"})
 _DEFINED = _ROUTINES | {"table", "view", "policy", "type"}

@@ -1,6 +1,7 @@
 """What shapes the rows of a query without a predicate: its tables and joins, duplicates, groups and order."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ruleward.readers.code.sql_query import JOINS, Query, key, phrase
 from ruleward.readers.code.sql_tokens import Token, split
@@ -28,10 +29,15 @@ def decisions(query: Query, at: int) -> Iterator[Tree]:
         yield _conflict(query, at)
     elif after == "by" and word in ("group", "partition"):
         yield from _groups(query, at)
-    elif (word, after) == ("order", "by") and not _TAKES_FIRST.isdisjoint(query.words):
+    elif (word, after) == ("order", "by") and _takes_first(query):
         clause = query.clause(at + 2, _FRAMES)
         keys = [_sort_key(query, at, item) for item in split(clause, ",")]
-        yield query.stated("order", "order", Tree("list", "", keys), clause)
+        kind = "order" if not _TAKES_FIRST.isdisjoint(query.words) else "filter"  # which duplicate stays
+        yield query.stated(kind, "order", Tree("list", "", keys), clause)
+
+
+def _takes_first(query: Query) -> bool:
+    return not _TAKES_FIRST.isdisjoint(query.words) or ("distinct", "on") in pairwise(query.words)
 
 
 def _tables(query: Query, at: int) -> Iterator[Tree]:

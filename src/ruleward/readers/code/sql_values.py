@@ -7,6 +7,7 @@ from ruleward.readers.code.sql_query import ENDS, Query, key, phrase
 from ruleward.readers.code.sql_tokens import Token, split
 from ruleward.readers.code.sql_types import NUMERIC
 from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.words import words_of
 
 _CALCULATES = frozenset(
     "sum avg min max round floor ceil ceiling trunc abs least greatest coalesce isnull ifnull nvl nullif iif "
@@ -15,6 +16,7 @@ _CALCULATES = frozenset(
 _SIGNS = frozenset({"+", "-", "*", "/", "%", "<", "<=", ">", ">=", "<>", "!=", "="})
 _BEFORE_VARIABLE = ENDS | {",", "(", ";", "as", "and", "or"}
 _FIXED = frozenset({"true", "false", "null"})
+_GRANTS = frozenset("role roles permission permissions privilege privileges".split())
 _LITERALS = ("number", "string")
 _LONGEST_TYPE = 10  # tokens, with the name before it
 _LONGEST_CASE = 2000
@@ -111,11 +113,14 @@ def _result(query: Query, at: int) -> Iterator[Tree]:
 
 
 def _inserted(query: Query, at: int) -> Iterator[Tree]:
-    """Many rows are data, of which only the numbers count."""
+    """Many rows are data, of which only the numbers count. Any row in a table of roles grants something."""
     rows = [list(split(row[1:-1], ",")) for row in split(query.clause(at + 1), ",")]
     opening = next((n for n in range(at, -1, -1) if query.words[n] == "("), at)
     columns = query.words[opening + 1 : at - 1 : 2] if query.closes.get(opening) == at - 1 else []
-    if len(rows) == 1 and len(columns) == len(rows[0]):
+    head = query.words[: opening if columns else at]
+    if head[:1] == ["insert"] and not _GRANTS.isdisjoint(words_of(head[-1])):
+        yield from (query.plain("permission", "", row) for row in split(query.clause(at + 1), ","))
+    elif len(rows) == 1 and len(columns) == len(rows[0]):
         for column, cell in zip(columns, rows[0], strict=True):
             yield from _value(query, column, cell, cell)
     else:
