@@ -10,7 +10,9 @@ from ruleward.checks.meaning.facts import Ending, Fact, Weight
 from ruleward.checks.meaning.idioms import asks, is_boolean, is_fixed, is_size, negated
 from ruleward.checks.meaning.logic import ALWAYS, NEVER, Circuit
 from ruleward.checks.meaning.picks import Picks
+from ruleward.checks.meaning.vocabulary import FINDERS
 from ruleward.readers.code.tree import FAILED, FALSE, NOTHING, NULL, TRUE, Tree
+from ruleward.readers.code.words import folded
 
 Branch = tuple[int, Tree]  # a gate, and the value under it
 
@@ -34,6 +36,7 @@ class Flow:
         self.circuit = Circuit()
         self.facts: list[Fact] = []
         self.on_failure: list[Fact] = []  # those in Go's `if err != nil` branches
+        self.ranges: list[Fact] = []  # what its loops run over
         self.steps: list[Step] = []
         self.conditions: list[Tree] = []
         self.calls: list[Tree] = []
@@ -67,8 +70,20 @@ class Flow:
             self._expression(tree, is_statement=True)
 
     def _block(self, tree: Tree) -> None:
-        for kid in tree.kids:
+        for at, kid in enumerate(tree.kids):
+            entry = self._path
             self._statement(kid)
+            if self._path == NEVER != entry and (rest := tree.kids[at + 1 :]):
+                self._recover(kid, tree.with_kids(rest), entry)
+
+    def _recover(self, attempt: Tree, rest: Tree, entry: int) -> None:
+        """What follows `try { return ... } catch {}` or `if err == nil { return ... }` runs on an error."""
+        if any(part.op == "try" for part in attempt.walk()):
+            self._handle(rest, entry)
+        elif any(part.form == FAILED.form for part in attempt.walk()):
+            decides = any(part.op == "if" for part in rest.walk())
+            with self._setting(facts=self.facts if decides else self.on_failure, jumps=[], conditions=[]):
+                self._handle(rest, entry)
 
     def _if(self, tree: Tree) -> None:
         test, *branches = tree.kids
@@ -95,7 +110,7 @@ class Flow:
 
     def _loop(self, tree: Tree) -> None:
         _, over, test, body = tree.kids
-        self._expression(over)
+        self._range(over)
         if over.op == "call" and over.last == "range":
             self._note(facts.bound(over))
         elif test.op != "bool" and test is not NOTHING:
@@ -105,6 +120,11 @@ class Flow:
             self._statement(body)
             self._rejoin(self._rounds)
         self._path = self._path or entry
+
+    def _range(self, over: Tree) -> None:
+        self._expression(over)
+        if over.op in ("name", "local", "attr", "call") and not self._muted:
+            self.ranges.append(Fact("value", "filter", "over/", over, over, Weight.HINT))
 
     def _try(self, tree: Tree) -> None:
         body, handlers, always = tree.kids
@@ -166,12 +186,16 @@ class Flow:
     def _function(self, tree: Tree) -> None:
         *head, body = tree.kids
         for kid in head:
-            self._note(*declared.of_head(kid))
+            self._mark(kid)
         with self._setting(_path=ALWAYS, _returns=None, _breaks=None, _depth=self._depth + 1):
             self._statement(body)
 
     def _mark(self, tree: Tree) -> None:
-        self._note(*declared.of_head(tree, on_field=self._place == "field"))
+        found = list(declared.of_head(tree, on_field=self._place == "field" and tree.op == "mark"))
+        self._note(*found)
+        with self._setting(_place=""):
+            for condition in declared.conditions_in(tree) if any(f.sort == "mark" for f in found) else ():
+                self._function(condition)
 
     def _give(self, value: Tree, role: str, target: Tree, source: Tree) -> None:
         slot = values.slot_of(target) if role == "assign" else role
@@ -238,6 +262,7 @@ class Flow:
             return circuit.negate(self._any_branch(tree.kids[0], ends))
         if searched := facts.searched(tree):
             self._note(searched[1])
+            self._expression(next((kid for kid in tree.kids[0].kids if kid.op == "list"), NULL))
             return self._test(searched[0], whole, ends)
         if not facts.protects(tree, whole):
             self._note(facts.test(tree, whole, ends, self._filtering))
@@ -291,6 +316,13 @@ class Flow:
         with self._setting(_filtering=facts.selects(tree), _place=""):
             for slot, argument in arguments:
                 self._value(argument, slot, argument if argument.op == "kw" else values.shown(tree, argument))
+        last = tree.kids[-1]  # the callback in `findOne({id}, card => ...)`
+        if (
+            last.op == "lambda"
+            and folded(tree.last) in FINDERS
+            and all(kid is not last for _, kid in arguments)
+        ):
+            self._function(last)
         if is_statement or facts.acts(tree):
             self._step("call", tree, tree)
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ruleward.checks.meaning.alike import differences
+from ruleward.checks.meaning.declared import overriding
 from ruleward.checks.meaning.edits import Edit, cancel, edits
-from ruleward.checks.meaning.facts import Weight
+from ruleward.checks.meaning.facts import Fact, Weight, verb_of
 from ruleward.checks.meaning.flow import Flow
 from ruleward.checks.meaning.hints import Hints
 from ruleward.checks.meaning.paths import rerouted
@@ -13,7 +14,7 @@ from ruleward.checks.meaning.risks import risks_in
 from ruleward.checks.meaning.score import Candidate
 from ruleward.checks.meaning.sides import Pair, Piece, Side
 from ruleward.checks.meaning.signs import Scene
-from ruleward.checks.meaning.vocabulary import terms
+from ruleward.checks.meaning.vocabulary import EFFECTS, terms
 from ruleward.checks.meaning.weigh import kind_of, member_kind, standing_in, standing_of
 from ruleward.model.code import Difference, Kind, Standing
 from ruleward.readers.code.reader import dotted, value_of
@@ -42,13 +43,16 @@ class Match:
 
     def candidates(self) -> list[Candidate]:
         changed, repeats = edits(list(self.before), list(self.after), self._kept)
-        changed += self._on_failure()
+        changed += _hinted(self._old.on_failure, self._new.on_failure)
+        changed += (edit for edit in _hinted(self._old.ranges, self._new.ranges) if edit.is_replacement)
         scene = Scene(Pair(self.was, self.now), self._sides, (self._old, self._new), changed)
         weighed = [(edit, standing_of(edit, self.piece)) for edit in changed]
         guards = [edit for edit, standing in weighed if standing and _is_whole_guard(edit)]
         offered = [(edit, standing, "edit" if standing else "hint") for edit, standing in weighed]
         offered += [
-            (edit, standing_of(edit, self.piece), "repeat") for edit in repeats if edit.either.sort != "call"
+            (edit, standing_of(edit, self.piece), "repeat")
+            for edit in repeats
+            if edit.either.sort != "call" or verb_of(edit.either.tree) in EFFECTS
         ]
         hints, found = Hints(self.piece, [*changed, *repeats]), []
         for edit, standing, origin in offered:
@@ -59,15 +63,9 @@ class Match:
         if self.was and self.now and not self.shares_logic:
             found += (Candidate(item, scene.of_whole(item, "route")) for item in self._rerouted(is_explained))
         found += (Candidate(item, scene.of_whole(item, "member")) for item in self._member())
+        found += () if found or self.shares_logic else self._override(scene)
         is_alone = len({item.difference[1:3] for item in found if not item.is_hint}) == 1
         return [item._replace(is_alone=is_alone) for item in found]
-
-    def _on_failure(self) -> list[Edit]:
-        """Passing an error on is rewritten all the time, so these are only hints."""
-        before, after = (
-            [fact._replace(weight=Weight.HINT) for fact in flow.on_failure] for flow in (self._old, self._new)
-        )
-        return edits(before, after, cancel(before, after))[0]
 
     def _flow(self, piece: Piece | None, other: Piece | None, side: Side, borrowed: frozenset[str]) -> Flow:
         if piece is None or (piece.alone and _is_data(piece)):  # that counts where it is read
@@ -101,6 +99,16 @@ class Match:
             kind = member_kind(unit.enum)
             yield self._difference(kind, texts, (0, 0), "logic" if standing == "logic" else "decision")
 
+    def _override(self, scene: Scene) -> Iterator[Candidate]:
+        """A member that says nothing by itself, but may take the place of an inherited one."""
+        piece = self.piece
+        if piece.joins_a_class and (found := overriding(piece.unit.bare, piece.tree)):
+            texts = [found.source.quote if side else None for side in (self.was, self.now)]
+            is_hint = found.weight == Weight.HINT
+            standing = "logic" if is_hint else standing_in(terms(piece.unit.bare), piece)
+            difference = self._difference(found.kind, texts, (0, 0), standing)
+            yield Candidate(difference, scene.of_whole(difference, "override"), is_hint)
+
     def _difference(
         self, kind: Kind, texts: Sequence[str | None], lines: Sequence[int], standing: Standing
     ) -> Difference:
@@ -117,6 +125,12 @@ class Match:
             risks=risks_in(*filter(None, texts), unit.bare, unit.enum, kind),
             standing=standing,
         )
+
+
+def _hinted(*sides: Sequence[Fact]) -> list[Edit]:
+    """How an error is passed on and what a loop runs over are rewritten all the time, so these are only hints."""
+    before, after = ([fact._replace(weight=Weight.HINT) for fact in facts] for facts in sides)
+    return edits(before, after, cancel(before, after))[0]
 
 
 def _quotes(edit: Edit) -> list[str | None]:

@@ -21,7 +21,7 @@ def cancel_moves(matches: Sequence[Match]) -> list[Difference]:
         for target in targets:
             if source is target or not (source.was and target.now):
                 continue
-            if not (_related(source, target) or _hands_over(source, target)):
+            if not (_related(source, target) or _hands_over(source, target)) or _are_twins(source, target):
                 continue
             moved = cancel(source.before, target.after, moved=True)
             if sure := [pair for pair in moved if pair[0].weight == Weight.SURE]:
@@ -57,6 +57,15 @@ def _related(source: Match, target: Match) -> bool:
     if not all(stay):
         return True
     return other.unit.bare in {*one.names, one.unit.bare} or one.unit.bare in other.names
+
+
+def _are_twins(source: Match, target: Match) -> bool:
+    """The same edit in two units is no trade between them."""
+    one, other = (
+        [[fact.tree.form for fact in facts] for facts in (match.before, match.after)]
+        for match in (source, target)
+    )
+    return one == other
 
 
 def _hands_over(source: Match, target: Match) -> bool:

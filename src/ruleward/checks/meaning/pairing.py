@@ -34,9 +34,14 @@ def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
     old.renames, new.renames = _renames(pairs, renamed, new)
     for pieces, other in ((before, new), (after, old)):
         enums = {piece.unit.enum for piece in other.pieces}
+        classes = {(piece.file.path, piece.unit.name) for piece in other.pieces if piece.unit.kind == "class"}
         for piece in pieces:
-            piece.alone, piece.is_new = True, other is old
-            piece.with_its_enum = piece.unit.enum not in enums
+            path, unit = piece.file.path, piece.unit
+            # The top of a file is like a function that gains or loses a step.
+            piece.changed = unit.kind == "statement" and path in other.paths and piece.layer != "sql"
+            piece.alone, piece.is_new = not piece.changed, other is old
+            piece.with_its_enum = unit.enum not in enums
+            piece.joins_a_class = (path, unit.name.partition(".")[0]) in classes
     return [
         *pairs,
         *renamed,

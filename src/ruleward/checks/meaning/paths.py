@@ -22,8 +22,8 @@ Path = tuple[str, ...]  # `order.total` as ("order", "total")
 
 class Rerouted(NamedTuple):
     kind: Kind
-    before: str
-    after: str
+    before: str | None
+    after: str | None
     old_line: int
     line: int
 
@@ -78,6 +78,8 @@ class _Routes:
                 return _reordered(*pair)
             if is_explained and (self._unshared or _conditions(was) == _conditions(now)):
                 continue
+            if found := _once_more(self._old, self._new, was):
+                return found
             before, after = _described(was), _described(now)
             if before != after or not self._unshared:  # else a new test, judged by itself, explains it
                 after += " (now reached on other conditions)" * (before == after)
@@ -105,11 +107,20 @@ class _Routes:
             after = self._outcomes(self._new, self._after, name)
             for key, was in self._outcomes(self._old, self._before, name).items():
                 now = after.get(key)
-                if now and (len(was.steps) == len(now.steps) or _is_plain(was.steps[0])):
+                if now and (len(was.steps) == len(now.steps) or self._merges(was.steps[0])):
                     matters = self._diagrams.both(was.matters, now.matters)
                     yield from (
                         [(was.steps[0], now.steps[0])] if self._differ(was.when, now.when, matters) else ()
                     )
+
+    def _merges(self, step: Step) -> bool:
+        """Calls can be merged or split too, if all of that name are the same."""
+        if step.role != "call":
+            return _is_plain(step)
+        steps = (other for other in [*self._old.steps, *self._new.steps] if other.role == "call")
+        return all(
+            other.value.form == step.value.form for other in steps if other.value.last == step.value.last
+        )
 
     def _differ(self, before: int, after: int, matters: int) -> bool:
         """Whether they do however the tests come out that only one side has."""
@@ -190,6 +201,20 @@ def _turned(old: Flow, new: Flow) -> Iterator[Rerouted]:
 def _branches(flow: Flow, condition: Tree) -> set[tuple[str, bool]]:
     steps = (step for step in [*flow.steps, *flow.jumps] if step.role != "test")
     return {(roughly(step), holds) for step in steps for test, holds in step.under if test is condition}
+
+
+def _once_more(old: Flow, new: Flow, call: Step) -> Rerouted | None:
+    """A call that comes to one branch or leaves it, while the others keep theirs."""
+    before, after = (
+        {tuple(_conditions(step)): step for step in flow.steps if _exactly(step) == _exactly(call)}
+        for flow in (old, new)
+    )
+    alone = [(before | after)[place] for place in before.keys() ^ after.keys()]
+    if call.role != "call" or len(alone) != 1 or not after:
+        return None
+    text, line = _described(alone[0]), alone[0].source.line
+    is_gone = len(before) > len(after)
+    return Rerouted("guard", text, None, line, 0) if is_gone else Rerouted("guard", None, text, 0, line)
 
 
 def _repeated(old: Flow, new: Flow) -> Rerouted | None:

@@ -32,6 +32,7 @@ class Piece:
         self.is_new = False
         self.is_restated = False
         self.with_its_enum = False  # it is a member, and came or went with the whole enum
+        self.joins_a_class = False  # it came or went, and its class stayed
 
     def restated(self) -> "Piece":
         """The same piece, with its steps in one shape."""
@@ -56,6 +57,10 @@ class Piece:
     @cached_property
     def names(self) -> list[str]:
         return [part.value for part in self.tree.walk() if part.op in ("name", "attr", "kw")]
+
+    @cached_property
+    def decorators(self) -> set[str]:
+        return {kid.last for kid in self.tree.kids if kid.op == "mark"}
 
     @cached_property
     def features(self) -> Counter[str]:
@@ -97,6 +102,8 @@ class Side:
 
     def function(self, caller: Piece, name: str, borrowed: bool) -> Piece | None:
         """The function of that name, if only this side has it."""
+        if name in caller.decorators:  # its body does not run where it stands
+            return None
         fits = [piece for piece in self._named.get(name, ()) if piece.unit.kind == "function"]
         piece = _nearest([piece for piece in fits if piece.unit.tree.kids[-1] is not NOTHING], caller)
         return piece if piece and (piece.alone or borrowed) else None
