@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ruleward.checks.meaning import shapes, vocabulary
-from ruleward.checks.meaning.alike import differences
+from ruleward.checks.meaning.alike import callees, differences
 from ruleward.checks.meaning.echoes import Echoes, of_renaming
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact
@@ -144,6 +144,8 @@ class Scene:
             echoes, own = self._echoes[side], counts[side] - counts[1 - side]
             names = set(pieces[side].names) - set(pieces[1 - side].names)
             yield f"{way} {shapes.how_many([echoes.surplus(it) > 0 for it in own]) if own else 'nothing'}"
+            called = callees(pieces[side].tree) - callees(pieces[1 - side].tree)
+            yield f"{way} callees {min(len(called), 3)}"
             yield f"{way} a definition" * any(echoes.definition(name) == "own" for name in names)
 
     def _of_lone_unit(self) -> Iterator[str]:
