@@ -21,6 +21,8 @@ SPELLINGS = [
     ("py", "return q.filter(Order.paid_at == None, Order.team != None)", "return q.filter(Order.paid_at.is_(None), Order.team.is_not(None))", ["is_not", "is_", "is_(", "isnot(", "paid_at", "sent_at"]),
     ("py", "if not order.get(user.key, None):\n    raise No()", "if not order.get(user.key):\n    raise No()", ["key)", "key, 5)"]),
     ("a.py", "@permission_required(REFUND, message='refund an order')\ndef run(order):\n    pay(order)\n", "@permission_required(REFUND, message='pay an order back')\ndef run(order):\n    pay(order)\n", ["REFUND", "VIEW"]),
+    ("ts", "order.due = user.hours * 60 * 60 * 1000;", "const hour = 60 * 60 * 1000;\norder.due = user.hours * hour;", ["1000", "100", "* hour", "/ hour"]),
+    ("java", "var m = repo.find(user);\nif (m.isPresent()) { m.orElseThrow().setPoints(order.total * 2); }", "repo.find(user).ifPresent(member -> member.setPoints(order.total * 2));", ["* 2", "* 3"]),
 ]  # fmt: skip
 
 
@@ -30,6 +32,11 @@ def test_another_spelling_is_no_change_and_hides_none(where, old, new, edits):
     assert not differences(*sides(where, new, new, old))
     for part, other in zip(edits[::2], edits[1::2], strict=True):
         assert differences(*sides(where, old, old, new.replace(part, other))), other
+
+
+def test_a_null_check_counts_where_the_other_value_may_be_null_too():
+    code = "if (order.Owner == null || order.Owner != Session.Owner) throw new No();"
+    assert differences(*sides("cs", code, "order.Owner == null || ", ""))
 
 
 def ledger(parameters, arguments):

@@ -261,6 +261,12 @@ def _operation(tree: Tree) -> Tree:
         flat = [
             part for kid in kids for part in (kid.kids if (kid.op, kid.value) == ("bin", sign) else [kid])
         ]
+        factors = [kid for kid in flat if kid.op == "num" and sign == "*"]
+        if 1 < len(factors) < len(flat):
+            product = computed(
+                Tree("bin", sign, factors, Span(tree.line, " * ".join(f.quote for f in factors))), {}
+            )
+            flat = [*(kid for kid in flat if kid.op != "num"), product]
         tree = tree.with_kids(flat)
         return computed(tree.with_kids(_sorted(flat)), {}) if sign in "+*" or is_boolean(tree) else tree
     if sign == "-":

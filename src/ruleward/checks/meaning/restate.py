@@ -140,7 +140,8 @@ def _lookup(tree: Tree) -> Tree | None:
 
 
 def _unwraps(tree: Tree) -> bool:
-    return tree.op == "call" and len(tree.kids) == 1 and tree.kids[0].op == "attr" and tree.last == "get"
+    is_bare = tree.op == "call" and len(tree.kids) == 1 and tree.kids[0].op == "attr"
+    return is_bare and tree.last in ("get", "orElseThrow")
 
 
 def _optional(tree: Tree, optionals: set[str]) -> Tree | None:

@@ -86,8 +86,6 @@ def _call(tree: Tree) -> Tree | None:
         return tree.with_kids(tree.kids[:2])
     if name == "exists" and not given and owner.op == "call" and folded(owner.last) in _QUERIES:
         return owner
-    if name == "orelsethrow" and not given and owner is not NULL:
-        return tree.with_kids([Tree("attr", "get", callee.kids, callee.at)])
     if name == "orelsethrow" and len(given) == 1 and (error := result_of(given[0])):
         return _or_throw(owner, Tree("throw", "", [error], error.at))
     return _present(tree, name, owner) or _unpacked(tree, name, owner)
@@ -142,6 +140,8 @@ def _without_method(name: str, owner: Tree, given: list[Tree]) -> Tree | None:
         return _bin("==" if name == "is" else "!=", owner, *given) if is_plain else None
     if name == "equalsignorecase" and len(given) == 1 and is_fixed(owner) and not is_fixed(given[0]):
         return Tree("call", "", [Tree("attr", "equalsIgnoreCase", given), owner])
+    if name == "orelsethrow" and not given:
+        return Tree("call", "", [Tree("attr", "get", [owner])])
     if name == "touniversaltime" and owner.last == "Now":
         return call("utcnow")
     if name == "configureawait" or (
@@ -227,7 +227,8 @@ def _needs(test: Tree, subject: Tree) -> bool:
     if (test.op, test.value) == ("bin", "or"):
         return all(_needs(kid, subject) for kid in test.kids)
     if (test.op, test.value) == ("bin", "==") and test.kids[0].form == subject.form:
-        return is_fixed(test.kids[1]) and test.kids[1].op != "null"
+        value = test.kids[1]
+        return value.op in ("num", "str") or (is_fixed(value) and is_shouted(value.value))
     return test.form == subject.form
 
 
