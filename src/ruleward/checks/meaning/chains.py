@@ -37,10 +37,18 @@ def of_chain(tree: Tree, slot: str) -> Iterator[Fact]:
 def of_rules(step: Tree) -> list[Fact]:
     """`RuleFor(x => x.Phone).NotEmpty()` is there only to refuse, so each link counts where it comes or goes too."""
     links, root = _links(step)
-    field = result_of(links[-1].kids[-1]) if folded(root.last) in _RULE_SETS else None
+    field = _checked_field(links[-1], root)
     names = (link.last for link in links[:-1] if not link.last.startswith(_WORDING) and not _is_limit(link))
-    rules = (call(name, Tree("name", field.last)) for name in names) if field else ()
+    rules = (call(name, Tree("name", field)) for name in names) if field else ()
     return [Fact("mark", "guard", "", rule, step, Weight.SURE) for rule in rules]
+
+
+def _checked_field(first: Tree, root: Tree) -> str:
+    """Of `RuleFor(x => x.Phone)`, or `validator.String("phone", phone)`."""
+    if folded(root.last) in _RULE_SETS and (field := result_of(first.kids[-1])):
+        return field.last or "_"
+    names = [kid.value for kid in first.kids[1:2] if kid.op == "str"]
+    return names[0] if names and folded(root.last) == "validator" else ""
 
 
 def _links(tree: Tree) -> tuple[list[Tree], Tree]:

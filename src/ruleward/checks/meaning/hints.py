@@ -6,7 +6,7 @@ from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.alike import differences
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact, is_filter
-from ruleward.checks.meaning.idioms import is_boolean
+from ruleward.checks.meaning.idioms import is_boolean, is_fixed
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.values import last_of
 from ruleward.checks.meaning.vocabulary import terms
@@ -25,6 +25,7 @@ class Hints:
     def __init__(self, piece: Piece, edits: Sequence[Edit]) -> None:
         self._piece = piece
         self._edited = {id(fact.tree) for edit in edits for fact in edit if fact}
+        self._replaced = {id(fact.tree) for edit in edits if edit.is_replacement for fact in edit if fact}
         lone = (edit.either for edit in edits if not edit.is_replacement)
         wholes = (fact.source if fact.sort == "call" else fact.tree for fact in lone)
         self._inside = {id(part) for tree in wholes if tree.size < _LARGEST_WHOLE for part in _parts(tree)}
@@ -32,8 +33,10 @@ class Hints:
     def __contains__(self, edit: Edit) -> bool:
         if self._piece.alone or not _may_decide(edit, self._piece):
             return False
-        if edit.is_replacement:
-            return self._edited.isdisjoint(id(part) for fact in edit if fact for part in _parts(fact.tree))
+        if edit.before and edit.is_replacement:
+            # A call that joins a chain brings arguments, which may say nothing by themselves.
+            inner = self._replaced if _is_extended(edit.before.tree, edit.either.tree) else self._edited
+            return inner.isdisjoint(id(part) for fact in edit if fact for part in _parts(fact.tree))
         return id(edit.either.tree) not in self._inside
 
 
@@ -42,16 +45,26 @@ def _may_decide(edit: Edit, piece: Piece) -> bool:
     fact = edit.either
     if fact.sort != "value":
         return not (fact.sort == "call" and edit.is_replacement)  # its arguments are facts of their own
-    if fact.tree.size > _LARGEST or is_wording(fact, piece):
+    if fact.tree.size > _LARGEST_WHOLE or is_wording(fact, piece):
         return False
     pairs = differences(edit.before.tree, fact.tree) if edit.before and edit.is_replacement else []
     changed = [tree for pair in pairs for tree in pair] or [fact.tree]
-    names = [words_of(last_of(fact.slot)), *(_name(tree) for tree in changed if tree.op != "call")]
-    if any(words.DEPENDENCIES.intersection(name[-1:]) for name in names):
+    if max(tree.size for tree in changed) > _LARGEST or _is_dependency(fact, changed):
         return False
     if any(map(_is_message, changed)) or all(map(_is_key, changed)):
         return False
     return not all(_is_respelt(*pair) for pair in pairs) if pairs else _is_more_than_a_shape(fact)
+
+
+def _is_dependency(fact: Fact, changed: Sequence[Tree]) -> bool:
+    """Not so `Role.STORE_MANAGER`."""
+    names = [_name(tree) for tree in changed if tree.op != "call" and not is_fixed(tree)]
+    return any(words.DEPENDENCIES.intersection(name[-1:]) for name in [words_of(last_of(fact.slot)), *names])
+
+
+def _is_extended(was: Tree, now: Tree) -> bool:
+    shorter, longer = sorted((was, now), key=lambda tree: tree.size)
+    return longer.op == "call" and [kid.form for kid in longer.kids[0].kids] == [shorter.form]
 
 
 def _is_more_than_a_shape(fact: Fact) -> bool:
@@ -64,7 +77,8 @@ def _is_more_than_a_shape(fact: Fact) -> bool:
     is_passing = fact.slot in ("return", "value") or (source.op == "assign" and source.kids[0].op == "local")
     if tree.op in ("bool", "null") or (is_passing and tree.op == "local"):
         return not is_passing
-    return _name(tree) != words_of(last_of(fact.slot)) or not _name(tree)
+    is_criterion = "/" in fact.slot and not words.FILTERING.isdisjoint(words_of(fact.slot)[:1])
+    return _name(tree) != words_of(last_of(fact.slot)) or not _name(tree) or is_criterion
 
 
 def _is_message(tree: Tree) -> bool:

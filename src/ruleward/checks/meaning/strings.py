@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from ruleward.checks.meaning.idioms import simplified
 from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.words import is_shouted
 
 _HOLE = "{}"
 _STATEMENTS = {"select": "from", "update": "set", "delete": "from", "insert": "into", "with": "select"}
 _STATEMENTS |= {"create": "table", "alter": "table", "merge": "into", "case": "when"}
 _CLAUSES = frozenset({"where", "and", "or", "having", "from", "join", "left", "inner", "on", "when", "set"})
-_COMPARES = r"[\w)}] ?(?:[<>!]?=|[<>]) ?\S|\bis (?:not )?null\b|\w (?:not )?in ?[({]|\w like ['?:{]"
+_COMPARES = r"[\w)}] ?(?:[<>!]?=|[<>]) ?\S|\w (?:not )?in ?[({]|\w like ['?:{]"
+_COMPARES += r"|\bis (?:not )?(?:null|true|false)\b"
 
 # Together, these are what no message says, wherever in a query the string starts.
 _COLUMN = r"[a-zA-Z][._][a-z]{2}"
@@ -19,8 +21,8 @@ _FRAGMENT = (
     r"|(?i:\(\s*+select\s[^;]{1,400}?\sfrom\s|\b(?:sum|coalesce|ifnull)\([^;]{1,400}?\)\s++as\s)"
 )
 # A pattern, or a condition in a language of its own: CQL, OData, or a domain of Odoo or Tryton.
-_EXPRESSION = r"^/?\^|^\[\^|^\(\?|^\[\(['\"]|^[\w.(]++ ?[=!]= ?\S|^[\w./(]++ (?:eq|ne|[gl][et]) \S"
-_EXPRESSION += r"|^[(\[\\][^\s\]]*+\][+*{]"
+_EXPRESSION = r"^/?\^|^\[\^|^\(\?|^\[\(['\"]|^[\w.(]++ ?[=!]= ?\S|^[\w./({}]++ (?:eq|ne|[gl][et]) \S"
+_EXPRESSION += r"|^[(\[\\][^\s\]]*+\][+*{]|^\(?[a-z][\w.()]*+ (?:[<>]=?|<>) [\w.'()-]++(?:$| (?i:and|or) )"
 _SCANNED = 4000  # characters
 
 
@@ -34,9 +36,9 @@ def is_expression(tree: Tree) -> bool:
 
 def are_names(members: Sequence[Tree]) -> bool:
     """`["Paid fully", "Written off"]`: by itself each might be a message."""
-    phrases = [member.value.split() for member in members if member.op == "str"]
-    is_short = all(0 < len(words) < 5 and words[0].istitle() and words[-1].isalpha() for words in phrases)
-    return len(phrases) == len(members) > 1 and is_short
+    if len(members) < 2 or not all(map(_may_be_a_name, members)):
+        return False
+    return 2 * sum(len(member.value.split()) < 5 for member in members) > len(members)
 
 
 def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> Tree:
@@ -61,6 +63,13 @@ def settled(tree: Tree, is_predicate: bool = False, is_value: bool = False) -> T
     return Tree(
         "text", "settled", [part for hole in holes for part in hole.walk() if part.op == "sql"], tree.at
     )
+
+
+def _may_be_a_name(member: Tree) -> bool:
+    """It has a capital or is a constant's value, and is no sentence and no part of a query."""
+    text = member.value if member.op == "str" else ""
+    is_named = text[:1].isupper() or is_shouted(member.quote.rpartition(".")[2])
+    return is_named and text[-1:].isalnum() and not _is_query(text.split(), text) and not _compares(text)
 
 
 def _is_expression(text: str) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from ruleward.checks.meaning import vocabulary as words
 from ruleward.checks.meaning.chains import of_chain
-from ruleward.checks.meaning.facts import Fact, Weight, acts, checks, is_filter, is_http, verb_of
+from ruleward.checks.meaning.facts import Fact, Weight, is_filter, is_http, verb_of
 from ruleward.checks.meaning.filters import is_clause, is_criteria, of_filter, of_join
 from ruleward.checks.meaning.idioms import ARITHMETIC, is_boolean, is_fixed, result_of
+from ruleward.checks.meaning.steps import of_middleware, of_receiver, of_step
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind
 from ruleward.readers.code.reasons import names_a_reason, reason_codes
@@ -16,8 +17,6 @@ from ruleward.readers.code.words import folded, words_of
 Found = tuple[list[Fact], list[Tree]]  # facts, and the expressions that are still to be followed
 
 _ROLES = frozenset({"role", "permission", "privilege", "authority"})
-_GRANTING = frozenset({"has", "permit", "add", "grant", "revoke"})
-_MATCHERS = frozenset({"anyRequest", "antMatchers", "mvcMatchers", "regexMatchers", "requestMatchers"})
 _PURE = frozenset({"min", "max", "abs", "round", "floor", "ceil"})
 _SHORT = 80  # characters of a call that are worth showing around one argument
 
@@ -29,9 +28,6 @@ _FILTER_MODES = {
     "wherenotnull": "not",
     "orwhere": "or",
 }
-
-_ALWAYS_CHECK = words.REFUSING | {"validate", "verify"}
-_TELLING = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS
 
 
 def of_other(tree: Tree) -> Iterator[Fact]:
@@ -77,18 +73,22 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
     if verb_of(tree) == "sort":  # how things are listed decides nothing, but a ranking in several steps does
         given = [kid for kid in given if result_of(kid) is None]
     slots = [(f"{name}/" + ("" if kid.op in ("kw", "map") else str(at)), kid) for at, kid in enumerate(given)]
-    guards = list(_middleware(tree))
-    found = [*_step(tree, is_statement), *_handed_on(tree), *of_join(tree), *_without_repeats(tree), *guards]
-    return found, [item for item in slots if not guards or item[1].kids]
+    guards = list(of_middleware(tree))
+    found = [*of_step(tree, is_statement), *of_join(tree), *guards]
+    return found, [item for item in slots if not guards or (item[1].kids and item[1].op != "attr")]
 
 
 def of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
     """The facts of a value that goes to a slot. `place` says whether it belongs to a constant or a field."""
+    found, rest = _of_value(_plain(value), slot, source, place)
+    is_set = source.op == "assign" and source.kids[1] is value
+    return [*found, *(of_receiver(source.kids[0], source) if is_set else ())], rest
+
+
+def _of_value(value: Tree, slot: str, source: Tree, place: str) -> Found:
     last = last_of(slot)
     if value.op in ("kw", "pair"):
-        key = value.value if value.op == "kw" else value.kids[0].last or value.kids[0].value
-        inner = f"{slot}{'' if slot.endswith('/') or not slot else '.'}{key}"
-        return of_value(value.kids[-1], inner, value if value.quote else source, place)
+        return _entry(value, slot, value if value.quote else source, place)
     if slot.startswith("filter.") or (folded(last) in words.FILTER_SLOTS and value.op in ("map", "list")):
         keyed = Tree("kw", last, [value], source.at) if slot.startswith("filter.") else value
         return list(of_filter(keyed, "")), inside(keyed)
@@ -117,7 +117,12 @@ def last_of(slot: str) -> str:
 
 
 def inside(whole: Tree) -> list[Tree]:
-    """Of a formula or a test, which is compared whole, only the bodies, filters and queries are followed."""
+    """Of a formula or a test, which is compared whole, only the bodies, filters and queries are followed.
+
+    So is a pattern that is asked, as the object of a call is otherwise taken for a dependency.
+    """
+    if whole.op == "attr" and _is_pattern(whole.kids[0]):
+        return [whole.kids[0]]
     followed = ("lambda", "inline", "cond", "sql")
     return [
         part
@@ -138,6 +143,32 @@ def shown(call: Tree, argument: Tree) -> Tree:
         return call
     named = Span(argument.line, f"{call.last}(... {argument.quote} ...)")
     return argument.placed(named) if argument.op in (*LITERALS, "name", "local", "attr") else argument
+
+
+def _is_pattern(tree: Tree) -> bool:
+    return tree.op == "call" and folded(tree.last) in words.PATTERNS and all(map(is_fixed, tree.kids[1:]))
+
+
+def _plain(value: Tree) -> Tree:
+    """`PAID.toString()` is that member, and Java's `asList("a", "b")` a list."""
+    if value.op != "call":
+        return value
+    callee, *given = value.kids
+    if callee.op == "attr" and not given and folded(callee.value) in ("tostring", "name"):
+        return callee.kids[0] if is_fixed(callee.kids[0]) else value
+    return Tree("list", "", given, value.at) if callee.value == "asList" and len(given) > 1 else value
+
+
+def _entry(entry: Tree, slot: str, source: Tree, place: str) -> Found:
+    key = entry if entry.op == "kw" else entry.kids[0]
+    key = key.kids[0] if key.op == "attr" and key.value in ("value", "name") and is_fixed(key) else key
+    name = (key.quote if key.op == "text" else key.last or key.value).replace("/", "-")
+    inner = f"{slot}{'' if slot.endswith('/') or not slot else '.'}{name}"
+    found, rest = of_value(entry.kids[-1], inner, source, place)
+    if name.lower() in words.OPERATOR_KEYS:
+        sign = Tree("bool", name)
+        found.append(Fact("value", "operator", f"{slot}/operator", sign, source, Weight.CHANGED))
+    return found, rest
 
 
 def _fallback(value: Tree, slot: str) -> Iterator[Fact]:
@@ -164,7 +195,9 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
         if is_row and len(kid.kids) == 2 and terms(slot) & {"choice", "selection"} and _is_label(kid.kids[1]):
             kid = kid.with_kids(kid.kids[:1])  # a value and its label, in Django, Odoo or Tryton
         if value.op == "list" and (is_fixed(kid) or is_row or (about & words.PERMISSION and kid.size < 4)):
-            listed = (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & _TELLING
+            listed = (
+                (place and "/" not in slot) or ("." not in slot and "/" not in slot) or about & words.TELLING
+            )
             is_choice = folded(slot.partition("/")[0]) in words.CHOICES
             is_sure = (listed or is_choice) and slot not in ("return", "value", "_", "")
             is_sure = is_sure or (kid.op == "attr" and _kind(kid, "", "") in ("permission", "status"))
@@ -172,9 +205,19 @@ def _collection(value: Tree, slot: str, source: Tree, place: str) -> Found:
             found.append(Fact("value", _kind(kid, slot, place), f"{slot}[]", kid, source, weight))
         else:
             more, deeper = of_value(kid, slot, kid if kid.quote else source, place)
-            found += more
+            found += _in_row(more, kid, slot) if (value.op, kid.op) == ("list", "map") else more
             rest += deeper
     return found, rest
+
+
+def _in_row(found: list[Fact], row: Tree, slot: str) -> Iterator[Fact]:
+    """A member that joins the list in one row is new there, though other rows have it."""
+    values = (entry.kids[-1] for entry in row.kids if entry.op == "kw")
+    name = next((value.value for value in values if value.op in ("str", "name", "attr")), "")
+    own = f"{slot}#{''.join(words_of(name))}"
+    for fact in found:
+        is_member = fact.slot.endswith("[]") and fact.slot.startswith(f"{slot}.")
+        yield fact._replace(slot=own + fact.slot[len(slot) :]) if is_member else fact
 
 
 def _is_label(tree: Tree) -> bool:
@@ -221,65 +264,6 @@ def _is_role(value: Tree, slot: str) -> bool:
     return bool(terms(callee) & _ROLES and is_fixed(value) and terms(value.quote) & _ROLES)
 
 
-def _step(tree: Tree, is_statement: bool) -> Iterator[Fact]:
-    about, verb = terms(tree.last), verb_of(tree)
-    owner = terms(tree.kids[0].kids[0].last) if tree.kids[0].op == "attr" else frozenset()
-    bare = Tree("call", "", [Tree("name", tree.last), *filter(is_fixed, tree.kids[1:])])
-    named = Tree("call", "", [Tree("name", tree.last)])
-    if verb in ("find", "count", "exists") and "By" in tree.last:
-        by = tree.last.partition("By")[2] if about & (_TELLING | {"and"}) else ""  # one key is like another
-        yield Fact("value", "filter", f"{verb}By/", Tree("bool", by), tree, Weight.CHANGED)
-    elif folded(tree.last) in words.UNFILTERS:
-        yield Fact("filter", "filter", "", named, tree, Weight.SURE)
-    elif _admits(tree) or (about & words.PERMISSION and verb in words.CHECKS | _GRANTING):
-        routes = tree.kids[0].kids[0].kids[1:] if _admits(tree) else ()
-        yield Fact("mark", "permission", "", bare.with_kids([*bare.kids, *routes]), tree, Weight.SURE)
-    elif checks(tree.last) and (is_statement or verb in _ALWAYS_CHECK):
-        yield Fact("call", "guard", "", named, tree, Weight.SURE)
-        held = (kid for kid in tree.kids[0].kids if kid.op == "name" and not kid.value[:1].isupper())
-        yield from (Fact("value", "guard", "checker", kid, tree, Weight.CHANGED) for kid in held)
-    elif (is_statement and (about | owner) & words.AUDIT) or (
-        verb in words.RECKONING and about & words.MONEY
-    ):
-        yield Fact("call", "formula" if verb in words.RECKONING else "guard", "", named, tree, Weight.SURE)
-    elif is_statement and verb in ("add", "append", "push"):
-        fills_a_list = any(kid.op == "local" for kid in tree.kids[0].kids) and not is_fixed(tree.kids[-1])
-        weight = Weight.CLAIMED if about & words.BUSINESS else Weight.HINT
-        yield from () if fills_a_list else [Fact("call", "guard", "", tree, tree, weight)]
-    elif is_statement or acts(tree):
-        yield Fact("call", "guard", "", tree if acts(tree) else named, tree, Weight.CLAIMED)
-
-
-def _admits(link: Tree) -> bool:
-    """What follows a route in Spring Security's chain says who may take it."""
-    return link.kids[0].op == "attr" and link.kids[0].kids[0].last in _MATCHERS
-
-
-def _handed_on(call: Tree) -> Iterator[Fact]:
-    """A check in a chain of steps, as in `result.next(Rules::refuseWhenLate)`; and a query's scope."""
-    callee, *given = call.kids
-    for kid in given:
-        if kid.op == "attr" and verb_of(kid) in _ALWAYS_CHECK and checks(kid.value) and "::" in kid.quote:
-            yield Fact("call", "guard", "", Tree("call", "", [Tree("name", kid.value)]), kid, Weight.SURE)
-    is_scope = callee.op == "attr" and not given and folded(call.last) in words.SCOPES
-    if is_scope and (callee.kids[0].op == "call" or callee.kids[0].last == "objects"):
-        yield Fact("filter", "filter", "", Tree("name", call.last), call, Weight.SURE)
-
-
-def _without_repeats(total: Tree) -> Iterator[Fact]:
-    """A sum over a set counts equal amounts once."""
-    operands = [*total.kids[0].kids, *total.kids[1:]] if folded(total.last) == "sum" else []
-    if any(kid.op == "call" and folded(kid.last) in ("set", "distinct") for kid in operands):
-        yield Fact("filter", "filter", "", Tree("name", "distinct"), total, Weight.SURE)
-
-
-def _middleware(route: Tree) -> Iterator[Fact]:
-    """`router.post("/pay", requireAuth, pay)`."""
-    for kid in route.kids[1:-1] if folded(route.last) in words.ROUTES else ():
-        if kid.op in ("name", "attr") and terms(kid.last) & words.PERMISSION and not is_fixed(kid):
-            yield Fact("mark", "permission", "", kid, kid, Weight.SURE)
-
-
 def _is_bound(tree: Tree) -> bool:
     """A link in a schema's chain, such as `.min(1)` or `.positive()`, or a validator."""
     name, chained = folded(tree.last), tree.kids[0].op == "attr" and tree.kids[0].kids[0].op == "call"
@@ -318,4 +302,11 @@ def _formula(tree: Tree, slot: str, source: Tree) -> Fact:
         part.op == "num" and "." in part.value for part in tree.walk()
     )
     is_sure = is_telling and not counts and not (tree.value == "+" and folded(slot) in words.TEXTS | {"msg"})
-    return Fact("formula", "formula", slot, tree, source, Weight.SURE if is_sure else Weight.CHANGED)
+    return Fact("formula", "formula", slot, _offset(tree), source, Weight.SURE if is_sure else Weight.CHANGED)
+
+
+def _offset(tree: Tree) -> Tree:
+    """In `start.plusDays(n)` the date is an operand, where another call's object may be a mere dependency."""
+    if len(tree.kids) != 2 or tree.kids[0].op != "attr" or verb_of(tree) not in ("add", "plus", "minus"):
+        return tree
+    return tree.with_kids([Tree("name", tree.last), *tree.kids[0].kids, tree.kids[1]])

@@ -32,6 +32,7 @@ STATUS = table(
     "draft shipped suspended archived settled voided"
 )
 AUDIT = table("audit audited auditor auditable auditing compliance retention consent gdpr kyc aml")
+TELLING = MONEY | PERMISSION | TENANCY | STATUS
 
 BUSINESS = (
     MONEY
@@ -68,8 +69,18 @@ TEXTS = table("message label title description text hint caption")
 # These make a list of names a rule about them: `EDITABLE_FIELDS`.
 RESTRICTING = table(
     "allowed disallowed permitted forbidden restricted protected required mandatory editable mutable immutable "
-    "readonly only whitelist blacklist allowlist denylist reserved"
+    "readonly only whitelist blacklist allowlist denylist reserved blocked locked supported"
 )
+# These make a flag a rule, whatever it is about: `ALLOW_EMPTY_NAME`.
+ALLOWING = table("allow require enforce")
+# One of these for its partner is no rename.
+OPPOSITES = {
+    table(pair)
+    for pair in (
+        "first last, min max, minimum maximum, earliest latest, before after, start end, any all, net gross, "
+        "include exclude, enable disable, activate deactivate, debit credit, buyer seller, sender recipient"
+    ).split(",")
+}
 # A record's standing, when it is kept as a flag.
 FLAGS = table(
     "active deleted blocked banned verified paid approved archived cancelled canceled suspended voided admin "
@@ -137,6 +148,10 @@ FILTERS = table(
     "filter exclude where andwhere orwhere wherein wherenotin wherenull wherenotnull wherenot filterby having q "
     "hasqueryfilter findby findoneby getobjector404 addcondition addfilter"
 )
+# The first word of a filter that has a name of its own: `whereNotDeleted()`.
+FILTERING = table("filter where exclude")
+# Keys that say how to compare or combine, in MongoDB's queries and in JSON Schema.
+OPERATOR_KEYS = table("$in $nin $all $eq $ne $gt $gte $lt $lte $and $or $nor oneof anyof allof")
 # A query's own methods that keep only some rows: `pages.live()`.
 SCOPES = table("active inactive live published enabled visible approved available notdeleted")
 UNFILTERS = table("ignorequeryfilters unscoped withdeleted withtrashed")

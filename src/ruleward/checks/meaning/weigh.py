@@ -5,6 +5,7 @@ from ruleward.checks.meaning.alike import closeness, differences, leaves
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact, Weight, checks, has_limit, is_http, is_presence, subject_of
 from ruleward.checks.meaning.idioms import asks, is_fixed
+from ruleward.checks.meaning.picks import Picks
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.strings import is_expression
 from ruleward.checks.meaning.synonyms import status_named
@@ -12,10 +13,10 @@ from ruleward.checks.meaning.values import last_of
 from ruleward.checks.meaning.vocabulary import terms
 from ruleward.model.code import Kind, Standing
 from ruleward.readers.code.reasons import holds_reasons
-from ruleward.readers.code.tree import Tree
+from ruleward.readers.code.tree import TRUE, Tree
 from ruleward.readers.code.words import folded, is_shouted, words_of
 
-_STRONG = words.MONEY | words.PERMISSION | words.TENANCY | words.STATUS | words.AUDIT
+_STRONG = words.TELLING | words.AUDIT
 _QUERYING = frozenset({"db", "query", "table"})
 
 
@@ -72,7 +73,8 @@ def standing_of(edit: Edit, piece: Piece) -> Standing | None:
         len(sides) == 2 and sides[0].sort == "test" and not _is_null_check(sides[0])
     ):
         weight = Weight.SURE
-    if weight is None or (weight < Weight.SURE and about & words.TECHNICAL and not about & words.BUSINESS):
+    is_technical = about & words.TECHNICAL and not about & words.BUSINESS and sides[0].slot != "pick/"
+    if weight is None or (weight < Weight.SURE and is_technical):
         return None
     if len(sides) == 1 and _is_by_own_key(sides[0]) and not about & _STRONG:
         return "logic"
@@ -174,6 +176,7 @@ def is_wording(fact: Fact, piece: Piece) -> bool:
     ) in words.LISTINGS:
         return True
     restricts = fact.slot.endswith("[]") and about & words.RESTRICTING
+    restricts = restricts or (fact.tree.op == "bool" and about & words.ALLOWING)
     decides = (
         restricts or is_expression(fact.tree) or about & (_STRONG - words.MONEY) or fact.tree.op == "num"
     )
@@ -187,13 +190,7 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
     if is_wording(fact, piece):
         return None
     if not replaced:
-        is_set = (
-            fact.tree.op in ("num", "name", "attr")
-            and is_fixed(fact.tree)
-            and not is_argument
-            and fact.tree.value != "0"
-        )
-        is_set |= fact.slot == "pick/" or (fact.slot.endswith("?") and fact.tree.op in ("local", "attr"))
+        is_set = _is_set(fact) or (len(sides) == 2 and fact.slot.endswith("[]") and _is_code(fact.tree))
         return Weight.SURE if fact.weight == Weight.SURE else Weight.CLAIMED if is_set else None
     changed = differences(was.tree, fact.tree)
     if fact.in_sql or all(is_fixed(side.tree) or side.tree.op == "list" for side in sides):
@@ -202,6 +199,8 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
     if fact.slot == "loop":
         return Weight.SURE if closeness(was.tree, fact.tree) > 0.5 else None
     if _is_rearranged(was, fact) or _asks_otherwise(was.tree, fact.tree) or _answers_otherwise(was, fact):
+        return Weight.SURE
+    if any(_are_opposites(*pair) for pair in changed) and not Picks(fact.tree).facts:
         return Weight.SURE
     if any(_is_fetched(side.tree) for side in sides):
         return Weight.CLAIMED if any(is_fixed(side.tree) for side in sides) and not is_argument else None
@@ -212,6 +211,28 @@ def _value_weight(sides: list[Fact], replaced: bool, piece: Piece) -> Weight | N
         return Weight.SURE if is_business or not is_argument else Weight.CLAIMED
     is_other_amount = about & words.MONEY and all(part.op == "attr" for part in parts)
     return None if is_argument else Weight.SURE if is_other_amount else Weight.CLAIMED
+
+
+def _is_set(fact: Fact) -> bool:
+    """Whether a value says something by coming or going."""
+    tree = fact.tree
+    if fact.slot == "pick/" or (fact.slot.endswith("?") and tree.op in ("local", "attr")):
+        return True
+    if tree.form == TRUE.form and fact.source.op == "assign" and fact.source.kids[0].op == "attr":
+        return bool(terms(fact.slot) & words.BUSINESS)
+    return (
+        tree.op in ("num", "name", "attr") and is_fixed(tree) and "/" not in fact.slot and tree.value != "0"
+    )
+
+
+def _is_code(tree: Tree) -> bool:
+    return is_shouted(tree.value) if tree.op == "str" else tree.op in ("name", "attr") and is_fixed(tree)
+
+
+def _are_opposites(was: Tree, now: Tree) -> bool:
+    """The criteria in a name such as `findByDueBefore` are a fact of their own."""
+    before, after = (frozenset(words_of(tree.last)) for tree in (was, now))
+    return before ^ after in words.OPPOSITES and "by" not in after
 
 
 def _answers_otherwise(was: Fact, fact: Fact) -> bool:
@@ -250,6 +271,9 @@ def _asks_otherwise(was: Tree, now: Tree) -> bool:
 def _string_weight(was: Fact, fact: Fact, piece: Piece) -> Weight | None:
     is_defined = piece.unit.kind in ("constant", "field") and "/" not in fact.slot
     is_code = all(is_shouted(side.tree.value) or is_expression(side.tree) for side in (was, fact))
+    is_code |= all(
+        "." in side.tree.value and side.tree.value.replace(".", "", 1).isdigit() for side in (was, fact)
+    )
     is_answer = fact.slot == "return" and (not fact.tree.value.istitle() or terms(piece.unit.bare) & _STRONG)
     if (
         is_defined
