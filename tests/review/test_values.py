@@ -5,6 +5,7 @@
 import pytest
 
 from ruleward.checks.meaning.compare import candidates
+from tests.review.programs import differences
 from tests.review.test_libraries import sides
 
 MOVES = "MOVES = {\n  Phase.NEW.value: [Phase.OPEN.value, Phase.VOID.value],\n  Phase.OPEN.value: [Phase.DONE.value],\n}\n"
@@ -90,3 +91,17 @@ def test_it_is_scored(where, code, old, new):
 )  # fmt: skip
 def test_it_is_no_difference(where, code, old, new):
     assert all(candidate.is_hint for candidate in offered(where, code, old, new))
+
+
+@pytest.mark.parametrize(
+    ("where", "code"),
+    [
+        ("ts", 'if (order.note.includes("paid in full")) ship(order);'),
+        ("py", 'if order.note.startswith("paid in full"):\n    ship(order)'),
+        ("java", 'if ("paid in full".equalsIgnoreCase(order.note)) ship(order);'),
+        ("go", 'if strings.Contains(order.Note, "paid in full") {\nship(order)\n}'),
+    ],
+)
+def test_a_phrase_that_is_looked_for_is_no_message(where, code):
+    (found,) = differences(*sides(where, code, "in full", "in part"))
+    assert "paid in part" in found.after

@@ -16,7 +16,7 @@ from ruleward.checks.meaning.sides import Piece, Side
 from ruleward.checks.meaning.strings import are_names, is_text, settled
 from ruleward.checks.meaning.synonyms import respelt
 from ruleward.checks.meaning.tables import spelt_out, tested
-from ruleward.checks.meaning.vocabulary import FILTERS
+from ruleward.checks.meaning.vocabulary import FILTERS, STRING_TESTS
 from ruleward.readers.code.reader import value_of
 from ruleward.readers.code.tree import NOTHING, UNNAMED, Span, Tree, flat
 from ruleward.readers.code.words import folded
@@ -151,6 +151,7 @@ class _Scope:
         if not (is_listed or (tree.op == "bin" and tree.value in _KEEPS_STRINGS)):
             filters = tree.op == "call" and folded(tree.last) in FILTERS
             is_value = self._in_mark and not (tree.op == "kw" and folded(tree.value) in _MESSAGES)
+            is_value |= tree.op in ("call", "attr") and folded(tree.last) in STRING_TESTS
             kids = [settled(kid, filters and at == 1, is_value) for at, kid in enumerate(kids)]
         value = self._renamed(tree.value) if tree.op in ("attr", "kw", "param") else tree.value
         tree = respelt(simplified(Tree(tree.op, value, kids, tree.at), is_statement))

@@ -94,6 +94,10 @@ CHOICES = table("enum oneof valid isin")
 PATTERNS = table(
     "regexp regex mustcompile compile match fullmatch matches ismatch matchstring regexvalidator"
 )
+# Calls that look for a phrase, which is then no message.
+STRING_TESTS = table(
+    "includes contains startswith endswith hasprefix hassuffix equals equalsignorecase equalfold indexof"
+)
 # What only a programmer's mistake can raise.
 CONTRACTS = table("argumentnullexception nullpointerexception assertionerror")
 CONTRACT_CALLS = table("throwifnull requirenonnull checknotnull assertnever assertunreachable")
