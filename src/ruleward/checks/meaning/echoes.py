@@ -5,7 +5,6 @@ Each sign is about the difference's own names and text, so none grows with edits
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
 from itertools import islice
 
 from ruleward.checks.meaning.shapes import few, how_many
@@ -37,7 +36,7 @@ class Echoes:
     def text(self, quote: str) -> str:
         """Whether the other side has the same text, in this unit or another."""
         written = "".join(quote.split())
-        here, there = (_edited(side).text.count(written) for side in (self._here, self._there))
+        here, there = (side.edited_text.count(written) for side in (self._here, self._there))
         if not (written and here):
             return "unseen"
         return "kept" if here <= there else "copied" if there and len(written) > _TELLING else "own"
@@ -49,7 +48,7 @@ class Echoes:
 
     def callee(self, name: str) -> str:
         """The arguments of a function whose parameters change mostly follow suit."""
-        here, there = (_edited(side).parameters.get(folded(name)) for side in (self._here, self._there))
+        here, there = (side.edited_parameters.get(folded(name)) for side in (self._here, self._there))
         if here is None or there is None:
             return "unedited" if here is there else "comes or goes"
         return "edited" if here == there else "takes others"
@@ -91,28 +90,6 @@ def _kinship(old: str, new: str) -> str:
     ):
         return "respelt"
     return "related" if before & after else "unrelated"
-
-
-class _Edited:
-    """The edited units of one side."""
-
-    def __init__(self, side: Side) -> None:
-        self._pieces = side.edited
-
-    @cached_property
-    def text(self) -> str:
-        return b"".join(b"".join(piece.unit.text.split()) for piece in self._pieces).decode(errors="replace")
-
-    @cached_property
-    def parameters(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for piece in (piece for piece in self._pieces if piece.unit.kind == "function"):
-            names = (kid.value for kid in piece.tree.kids if kid.op == "param")
-            found.setdefault(folded(piece.unit.bare), []).extend(names)
-        return found
-
-
-_edited = lru_cache(maxsize=2)(_Edited)
 
 
 def _names(tree: Tree) -> Iterator[str]:

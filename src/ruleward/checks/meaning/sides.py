@@ -131,6 +131,19 @@ class Side:
     def edited_names(self) -> set[str]:
         return {piece.unit.bare for piece in self.edited}
 
+    @cached_property
+    def edited_text(self) -> str:
+        """Without white space."""
+        return b"".join(b"".join(piece.unit.text.split()) for piece in self.edited).decode(errors="replace")
+
+    @cached_property
+    def edited_parameters(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for piece in (piece for piece in self.edited if piece.unit.kind == "function"):
+            names = (kid.value for kid in piece.tree.kids if kid.op == "param")
+            found.setdefault(folded(piece.unit.bare), []).extend(names)
+        return found
+
     def defines(self, name: str) -> bool:
         return name in self._named
 
