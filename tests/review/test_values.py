@@ -105,3 +105,28 @@ def test_it_is_no_difference(where, code, old, new):
 def test_a_phrase_that_is_looked_for_is_no_message(where, code):
     (found,) = differences(*sides(where, code, "in full", "in part"))
     assert "paid in part" in found.after
+
+
+@pytest.mark.parametrize(
+    ("where", "code"),
+    [
+        ("java", 'if (order.late) throw new NotEligible("TOO_LATE", "It is too late");'),
+        ("py", 'if order.late:\n    raise Problem(409, "TOO_LATE")'),
+        ("ts", 'if (order.late) throw conflict("TOO_LATE");'),
+    ],
+)
+def test_the_code_of_an_error_counts_whatever_the_error_is_called(where, code):
+    (found,) = differences(*sides(where, code, "TOO_LATE", "EXPIRED"))
+    assert found.kind == "reason-code"
+
+
+@pytest.mark.parametrize(
+    ("where", "code", "old", "new"),
+    [
+        ("go", 'db.Where("paid = ?", true).Not("status = ?", "void").Find(&items)', "Not(", "Or("),
+        ("go", 'db.Where("paid = ?", true).Not("status = ?", "void").Find(&items)', "Not(", "Where("),
+        ("ts", 'return query.where("o.paid = true").andWhere("o.total > 100").getMany();', "andWhere", "orWhere"),
+    ],
+)  # fmt: skip
+def test_a_link_that_negates_or_widens_a_filter_in_sql(where, code, old, new):
+    assert {found.kind for found in differences(*sides(where, code, old, new))} == {"filter"}

@@ -107,7 +107,7 @@ def refusal(value: Tree, source: Tree) -> Fact:
         root = root.kids[0].kids[0]
     given = [kid.kids[0] if kid.op == "kw" else kid for kid in root.kids[1:]]
     codes = [
-        *reason_codes(value),
+        *reason_codes(Tree("throw", "", [value])),
         *filter(is_fixed, [root]),
         *(kid for kid in given if kid.op != "str" and is_fixed(kid)),
     ]
@@ -152,7 +152,8 @@ def is_filter(tree: Tree) -> bool:
         return False
     callee = tree.kids[0]
     through_manager = callee.op == "attr" and callee.value == "get" and callee.kids[0].last == "objects"
-    return folded(tree.last) in words.FILTERS or through_manager
+    is_gorms = callee.op == "attr" and callee.value in ("Not", "Or") and is_filter(callee.kids[0])
+    return folded(tree.last) in words.FILTERS or through_manager or is_gorms
 
 
 def selects(tree: Tree) -> bool:

@@ -27,6 +27,8 @@ _FILTER_MODES = {
     "wherenotin": "not",
     "wherenotnull": "not",
     "orwhere": "or",
+    "not": "not",
+    "or": "or",
 }
 
 
@@ -59,7 +61,10 @@ def of_call(tree: Tree, is_statement: bool) -> tuple[list[Fact], list[tuple[str,
         rest += [("", part) for kid in plain if not is_filter(kid) for part in inside(kid)]
         if len(plain) > 1 and plain[0].op == "str":  # `where("age", ">", 18)`
             plain = [Tree("list", "", plain, tree.at)]
-        return [fact for kid in plain for fact in of_filter(kid, _FILTER_MODES.get(folded(name), ""))], rest
+        mode = _FILTER_MODES.get(folded(name), "")
+        if mode and any(kid.op == "text" for kid in given):  # the SQL in it is compared without the call
+            plain = [Tree("bool", mode, at=Span(given[0].line, f"{name}({given[0].quote})"))]
+        return [fact for kid in plain for fact in of_filter(kid, mode)], rest
     if folded(name) in words.FINDERS and (maps := list(filter(is_criteria, given))):
         changes = [(f"{name}/", kid) for kid in maps[1:2] if "update" in terms(name)]
         return list(of_filter(maps[0], "")), [*(("", part) for part in inside(maps[0])), *changes]

@@ -8,7 +8,7 @@ from ruleward.readers.code.words import is_shouted, words_of
 _SLOTS = frozenset({"reason", "code"})
 _HOLDERS = frozenset({"reason", "reasons", "error", "errors", "rejection", "denial", "failure", "violation"})
 _REFUSALS = frozenset(
-    "reject rejected rejection deny denied denial refuse refused decline declined fail failed failure "
+    "reject rejected rejection deny denied denial refuse refused refusal decline declined fail failed failure "
     "error exception err abort throw violation invalid".split()
 )
 # A currency's, a country's or a coupon's code is no reason.
@@ -52,11 +52,17 @@ def _given(tree: Tree) -> Iterator[Tree]:
     if tree.op in ("kw", "assign") and names_a_reason(tree.value if tree.op == "kw" else tree.kids[0].last):
         yield from filter(is_code, tree.kids[-1:])
     elif tree.op == "call" and refuses(tree.last):
-        yield from (kid for kid in tree.kids[1:] if is_code(kid) and _looks_like_code(kid))
+        yield from _codes_in(tree)
+    elif tree.op == "throw" and tree.kids and tree.kids[0].op == "call":  # it refuses, whatever its name
+        yield from (code for code in _codes_in(tree.kids[0]) if code.op == "str")
     elif tree.op == "attr" and tree.value[:1].isupper() and tree.kids[0].last[:1].isupper():
         yield from [tree] if holds_reasons(tree.kids[0].last) else ()
     elif tree.op == "throw" and tree.kids and tree.kids[0].op in ("name", "attr"):
         yield from filter(is_code, tree.kids) if tree.kids[0].last.startswith("Err") else ()
+
+
+def _codes_in(call: Tree) -> Iterator[Tree]:
+    return (kid for kid in call.kids[1:] if is_code(kid) and _looks_like_code(kid))
 
 
 def _looks_like_code(tree: Tree) -> bool:
