@@ -49,6 +49,29 @@ def test_short_transitions_expand_and_a_state_has_one_spelling():
     ]
 
 
+@pytest.mark.parametrize(
+    "step",
+    ["A -> B, C", "A --> B, C,", "A => B,C", "{from: A, to: 'B, C'}", "\n      from: A\n      to: B, C"],
+)
+def test_a_lone_transition_however_it_is_typed(step):
+    (flow,) = read(f"workflows:\n  w:\n    allowed: {step}\n    forbidden: C -> A\n").workflows
+    assert [step[:3] for step in flow.transitions] == [("A", "B", True), ("A", "C", True), ("C", "A", False)]
+
+
+def test_commas_part_names_but_not_sentences():
+    semantics = read("notes:\n  text: Slow, but right.\n  rules: A-1, A-2\n  rejected: true\n")
+    (note,) = semantics.notes
+    assert (note.text, note.rules) == ("Slow, but right.", (Named("A-1", 4), Named("A-2", 4)))
+
+
+def test_an_id_or_code_that_looks_like_a_number_stays_as_written():
+    codes = ["0100", "1.10", "1_000", "12:30", "0x1F"]
+    entry = f"{{enforced_at: a.py, reason_codes: [{', '.join(codes)}]}}"
+    rules = read(f"rules:\n  3.1:\n  3.10: {entry}\n").rules
+    assert [(rule.rule, rule.line) for rule in rules] == [("3.1", 3), ("3.10", 4)]
+    assert [code.name for code in rules[1].reason_codes] == codes
+
+
 def test_an_empty_key_is_an_absent_one():
     assert read("notes:\nrules:\n  A-1:\n  A-2:\n    owner:\n").rules[1].owner == ""
 
@@ -77,10 +100,20 @@ def test_one_actor_may_do_what_another_may_not():
         ("rules:\n  A-1: {}\n  A-1: {}\n", 4, "given twice"),
         ("workflows:\n  w:\n    allowed:\n      - {from: OFF, to: A}\n", 5, "needs quotes"),
         ("workflows:\n  w:\n    allowed:\n      - A to B\n", 5, "FROM -> TO"),
+        ("workflows:\n  w:\n    allowed: A -> B\n    forbidden: '* -> A'\n", 5, "no wildcard"),
+        ("workflows:\n  w:\n    allowed: OPEN -> B\n    initial: OPN\n", 5, "OPN is in no transition"),
+        ("workflows:\n  w:\n    allowed: []\n", 3, "from 1 to 500"),
         ("workflows:\n  w:\n    allowed: [{from: [], to: A}]\n", 3, "from 1 to 500"),
         ("workflows:\n  w:\n    allowed: [A -> B]\n    forbidden: [a -> b]\n", 5, "allowed on line 4"),
         ("vocabulary:\n  order: x\n  Order: y\n", 4, "defined twice"),
         ("vocabulary:\n  order: {meaning: x, rejected: cart}\n  cart: y\n", 3, "`cart` is rejected"),
+        ("rules:\n  - id: A-1\n", 2, "a mapping of names to entries"),
+        ("rules:\n\tA-1: {}\n", 3, "indented with a tab"),
+        ("owner: x\n\tnotes: y\n", 3, "indented with a tab"),
+        ("rules:\n  Ä-1:\n    owner: @acme/payments\n", 4, "cannot start with '@'"),
+        ("notes:\n  - * -> A\n", 3, "`*` starts an alias"),
+        ("notes: *.py\n", 2, "`*` starts an alias"),
+        ("---\nnotes: x\n", 2, "a second document"),
         ("golden_cases:\n  a: {rules: A-1}\n", 3, "test` is missing"),
         ("golden_cases:\n  a: {test: []}\n", 3, "has no test"),
     ],

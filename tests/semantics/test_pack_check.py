@@ -121,6 +121,19 @@ def test_a_file_needs_exactly_one_known_root(value):
     assert causes(value) == ["the file should be one object under a single root key"]
 
 
+@pytest.mark.parametrize(
+    ("data", "format", "words"),
+    [
+        (b"```json\n{}\n```\n", "json", "Markdown code fence"),
+        (b"\n```yaml\na: 1\n```\n", "yaml", "Markdown code fence"),
+        (b"\r\n", "json", "is empty"),
+    ],
+)
+def test_a_file_that_was_pasted_or_cut_short_is_told_so(data, format, words):
+    (problem,) = read_pack(data, format).problems
+    assert words in problem.cause
+
+
 def test_the_command_names_the_line_and_the_fix(tmp_path):
     text = json.dumps(document(PACK, f"{STEP}.to", "RENEWD"), indent=1)
     line = text[: text.index("RENEWD")].count("\n") + 1

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from ruleward.model.errors import Unreadable
 from ruleward.model.limits import NESTING, YAML_NODES
 from ruleward.readers.common.nearest import nearest
-from ruleward.readers.common.text import decode, refuse_conflicts
+from ruleward.readers.common.text import decode, line_of, refuse_conflicts
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = tuple[str | int, ...]
@@ -17,6 +17,10 @@ Location = tuple[str | int, ...]
 _SAFE_LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = Unreadable(f"the file nests deeper than the limit of {NESTING}", "Flatten it.")
 _SMART_QUOTES = {"“": "”", "‘": "’"}
+_SHAPES = {
+    "model_type": "should be a mapping of keys to values",
+    "dict_type": "should be a mapping of names to entries",
+}
 
 
 class Structured:
@@ -27,9 +31,13 @@ class Structured:
 
     def line(self, *location: str | int) -> int:
         """The line of the deepest part of `location` that the file has."""
-        while location and location not in self._lines:
-            location = location[:-1]
-        return self._lines.get(location, 1)
+        found: Location = ()
+        for step in location:
+            if (*found, step) in self._lines:
+                found = (*found, step)
+            elif step != 0:  # a list may be written as its only item
+                break
+        return self._lines.get(found, 1)
 
     def problems(self, model: type[BaseModel]) -> list[tuple[int, str]]:
         """The line and cause of each bad field."""
@@ -50,26 +58,25 @@ class Structured:
         raise Unreadable(problems[0][1] + more, fix, problems[0][0])
 
 
-def load_yaml(data: bytes) -> Structured:
-    text = decode(data).replace("\u00a0", " ")
-    refuse_conflicts(text)
+def load_yaml(data: bytes, numbers: bool = True) -> Structured:
+    """Without `numbers`, they stay text as written: YAML would make 64 of `0100` and 1.1 of `1.10`."""
+    text = _text(data)
     try:
         _refuse_excess(text)
         loader = _SAFE_LOADER(text)
         root = loader.get_single_node()
-        lines = _index(root)
+        lines = _index(root, numbers)
         return Structured(loader.construct_document(root) if root else None, lines, text)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 0
-        fix = "Correct the YAML: indent with spaces, and quote a value that holds `: ` or starts with `*`."
-        raise Unreadable(f"not valid YAML: {error.problem}", fix, line) from None
+        raise _bad_yaml(error, text) from None
     except (yaml.YAMLError, ValueError) as error:
         raise Unreadable(f"not valid YAML: {str(error).splitlines()[0]}", "Correct that value.") from None
 
 
 def load_json(data: bytes) -> Structured:
-    text = decode(data).replace("\u00a0", " ")
-    refuse_conflicts(text)
+    text = _text(data)
+    if not text.strip():
+        raise Unreadable("the file is empty", "Restore its contents, or delete it.")
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
@@ -92,6 +99,31 @@ def load_json(data: bytes) -> Structured:
         return Structured(value, {}, text)
 
 
+def _text(data: bytes) -> str:
+    text = decode(data).replace("\u00a0", " ")
+    refuse_conflicts(text)
+    if text.lstrip().startswith("```"):
+        line = line_of(text, text.index("`"))
+        raise Unreadable("the file is wrapped in a Markdown code fence", "Remove the ``` lines.", line)
+    return text
+
+
+def _bad_yaml(error: yaml.MarkedYAMLError, text: str) -> Unreadable:
+    """The parser's own words seldom say which character it stopped at."""
+    mark, problem = error.problem_mark, str(error.problem)
+    rest = "".join(text.split("\n")[mark.line : mark.line + 1])[mark.column :] if mark else ""
+    fix = "Check the indentation and brackets up to there, and quote a value that holds `: `."
+    if rest.startswith("\t") or "tab character" in problem:
+        problem, fix = "the line is indented with a tab", "Indent with spaces."
+    elif "another document" in problem:
+        problem, fix = "a second document starts here", "Remove the `---`, or split the file."
+    elif "cannot start any token" in problem and rest:
+        problem, fix = f"a bare value cannot start with {rest[0]!r}", "Put the value in quotes."
+    elif "alias" in f"{error.context} {problem}":
+        problem, fix = "`*` starts an alias, and this one names no anchor", "Put the value in quotes."
+    return Unreadable(f"not valid YAML: {problem}", fix, mark.line + 1 if mark else 0)
+
+
 def _refuse_excess(text: str) -> None:
     """Counts nodes from the event stream, aliases at their full size, before anything is built."""
     sizes: dict[str, int] = {}
@@ -112,7 +144,7 @@ def _refuse_excess(text: str) -> None:
             raise Unreadable(f"the YAML expands past the limit of {YAML_NODES:,} nodes", "Use fewer aliases.")
 
 
-def _index(root: yaml.Node | None) -> dict[Location, int]:
+def _index(root: yaml.Node | None, numbers: bool = True) -> dict[Location, int]:
     """Finds each entry's line, refuses a repeated key, and takes off quotes that an editor curled."""
     lines: dict[Location, int] = {}
     stack: list[tuple[Location, yaml.Node]] = [((), root)] if root else []
@@ -132,6 +164,9 @@ def _index(root: yaml.Node | None) -> dict[Location, int]:
                 cause = f"`{entry[-1]}` is given twice, first on line {lines[entry]}"
                 raise Unreadable(cause, "Keep one of the two.", key.start_mark.line + 1)
             lines[entry] = key.start_mark.line + 1
+            for part in (key, value):
+                if not numbers and part.tag.endswith((":int", ":float")):
+                    part.tag = "tag:yaml.org,2002:str"
             stack.append((entry, value))
     return lines
 
@@ -154,7 +189,7 @@ def _describe(error: Any, model: type[BaseModel]) -> str:
         return f"unknown key `{name}`" + (f" (the nearest is `{meant}`)" if meant else "")
     if error["type"] == "missing":
         return f"`{name}` is missing"
-    message = "should be a mapping of keys to values" if error["type"] == "model_type" else error["msg"]
+    message = _SHAPES.get(error["type"], error["msg"])
     message = message.removeprefix("Value error, ").removeprefix("Input ")
     given = f", not {error['input']!r}" if isinstance(error["input"], str | int | float) else ""
     return f"`{name}`: {message}{given[:80]}" if name else f"the file {message}"

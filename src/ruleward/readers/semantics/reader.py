@@ -14,7 +14,7 @@ _ROLES: tuple[Role, ...] = ("enforced", "previewed", "defended", "audited")
 
 def read_semantics(data: bytes, scope: str = "") -> Semantics:
     """`scope` is the folder from which the file gives its paths."""
-    file = load_yaml(data)
+    file = load_yaml(data, numbers=False)
     _refuse_other_version(file)
     written = file.validate(schema.SemanticsFile)
     read = _Reader(file, scope, written.owner)
@@ -94,6 +94,9 @@ class _Reader:
             for target in step.to
         )
         _refuse_contradictions(transitions)
+        if flow.initial and not any(flow.initial in (step.source, step.target) for step in transitions):
+            cause = f"the initial state {flow.initial} is in no transition of `{name}`"
+            raise Unreadable(cause, "Correct it, or add its transitions.", self.line(*at, "initial"))
         return facts.Workflow(
             name=name,
             transitions=transitions,
@@ -148,9 +151,9 @@ def _refuse_other_version(file: Structured) -> None:
     version = (file.value or {}).get("version")
     if version is None:
         raise Unreadable("the file gives no format version", f"Start it with `version: {schema.VERSION}`.", 1)
-    if version not in (schema.VERSION, str(schema.VERSION)):
+    if version != str(schema.VERSION):
         fix = f"Write `version: {schema.VERSION}`, or upgrade Ruleward if the file is in a newer format."
-        raise Unreadable(f"format version {version!r} is not known", fix, file.line("version"))
+        raise Unreadable(f"format version {version} is not known", fix, file.line("version"))
 
 
 def _refuse_contradictions(transitions: tuple[facts.Transition, ...]) -> None:

@@ -1,6 +1,7 @@
 """The semantics file as people write it. The descriptions are what an editor shows from the JSON Schema."""
 
 import posixpath
+import re
 from datetime import date
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -10,6 +11,7 @@ from ruleward.model.semantics import Layer, ObjectCategory
 
 VERSION = 1
 _Item = TypeVar("_Item")
+_ARROW = re.compile(r"-+>|=>|→")
 
 
 class _AlsoAlone:
@@ -31,10 +33,16 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+def _split(value: Any) -> Any:
+    if isinstance(value, str):
+        return [name for name in value.split(",") if name.strip()] or [value]
+    return _listed(value)
+
+
 def _as_text(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("needs quotes, because YAML reads on, off, yes and no as true or false")
-    return str(value) if isinstance(value, int | float | date) else value
+    return str(value) if isinstance(value, date) else value
 
 
 def _as_choice(value: Any) -> Any:
@@ -50,6 +58,7 @@ def _as_day(value: Any) -> Any:
 
 Many = Annotated[list[_Item], BeforeValidator(_listed), _AlsoAlone()]
 Text = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
+Names = Annotated[list[Text], BeforeValidator(_split), _AlsoAlone()]
 Day = Annotated[date, BeforeValidator(_as_day)]
 
 
@@ -103,7 +112,7 @@ class Term(Entry):
     """A word of the business. The short form is its meaning."""
 
     meaning: Text
-    rejected: Many[Text] = Field([], description="Synonyms that the team has decided not to use.")
+    rejected: Names = Field([], description="Synonyms that the team has decided not to use.")
     context: Text = Field("", description="The part of the business that owns the word.")
     source: AnyPlace | None = Field(None, description="Where it is defined.")
 
@@ -146,7 +155,7 @@ class Rule(Entry):
     defended_at: Many[AnyPlace] = Field([], description="A second line, such as a database constraint.")
     audited_at: Many[AnyPlace] = Field([], description="Code that records the decision.")
     entry_points: Many[AnyPlace] = Field([], description="The routes, jobs and commands that reach it.")
-    reason_codes: Many[Text] = Field([], description="Each must occur in a file that the rule names.")
+    reason_codes: Names = Field([], description="Each must occur in a file that the rule names.")
     effective: Effective = Field(default_factory=lambda: Effective.model_validate({}))
     risk: Many[Text] = Field([], description="Why it is high-risk, where its sentence does not show that.")
     residual_risk: Many[Text] = Field([], description="What the tests do not prove.")
@@ -161,36 +170,43 @@ class Rule(Entry):
 class Transition(Entry):
     """A step between states. The short form is `FROM -> TO`."""
 
-    source: Many[Text] = Field(alias="from")
-    to: Many[Text]
+    source: Names = Field(alias="from")
+    to: Names
     trigger: Text = ""
     actor: Text = Field("", description="Who takes the step, or tries to.")
-    guards: Many[Text] = Field([], description="The ids of the rules that decide it.")
+    guards: Names = Field([], description="The ids of the rules that decide it.")
     reason_code: Text = ""
     test: Many[AnyPlace] = Field([], description="`path::name` of a test. A forbidden step needs one.")
 
     @classmethod
     def _expand(cls, text: str) -> Any:
-        ends = text.replace("→", "->").split("->")
+        ends = _ARROW.split(text)
         if len(ends) != 2:
             raise ValueError("should be `FROM -> TO`, or a mapping with `from` and `to`")
-        return {"from": ends[0].split(","), "to": ends[1].split(",")}
+        return {"from": ends[0], "to": ends[1]}
+
+    @field_validator("source", "to")
+    @classmethod
+    def _named(cls, states: list[str]) -> list[str]:
+        if any("*" in state for state in states):
+            raise ValueError("takes no wildcard, and should list the states by name")
+        return states
 
 
 class Workflow(Entry):
     owner: Text = ""
     enum: AnyPlace | None = Field(None, description="`path::Name` of the status enum.")
-    ignore: Many[Text] = Field([], description="Members of the enum that are no states, such as UNSPECIFIED.")
+    ignore: Names = Field([], description="Members of the enum that are no states, such as UNSPECIFIED.")
     initial: Text = ""
-    allowed: list[Annotated[Transition, _AlsoText()]] = Field(min_length=1)
-    forbidden: list[Annotated[Transition, _AlsoText()]] = []
+    allowed: Many[Annotated[Transition, _AlsoText()]]
+    forbidden: Many[Annotated[Transition, _AlsoText()]] = []
 
 
 class GoldenCase(Entry):
     """An example that the business has agreed, and the test that runs it."""
 
-    rules: Many[Text] = []
-    reason_codes: Many[Text] = []
+    rules: Names = []
+    reason_codes: Names = []
     given: Many[Text] = []
     when: Text = ""
     then: Many[Text] = []
@@ -201,7 +217,7 @@ class Note(Entry):
     """Something to remember. It selects what to read and never proves a fact. The short form is its text."""
 
     text: Text
-    rules: Many[Text] = Field([], description="The ids of the rules that it is about.")
+    rules: Names = Field([], description="The ids of the rules that it is about.")
     source: AnyPlace | None = Field(None, description="What bears it out.")
     rejected: bool = Field(False, description="It was found to be wrong, and is kept as a warning.")
 
@@ -220,4 +236,4 @@ class SemanticsFile(Entry):
     rules: dict[Text, Rule] = Field({}, description="By the rule's id in the catalog.")
     workflows: dict[Text, Workflow] = {}
     golden_cases: dict[Text, GoldenCase] = {}
-    notes: list[Annotated[Note, _AlsoText()]] = []
+    notes: Many[Annotated[Note, _AlsoText()]] = []
