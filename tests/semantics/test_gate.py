@@ -46,6 +46,26 @@ def test_the_change_that_mends_the_file_is_judged(shop):
     assert ours(run) == ["golden-gap ORD-2", "unowned ORD-2"]
 
 
+@pytest.mark.parametrize(
+    ("place", "words"),
+    [
+        ("shop/orders.py:24", "two colons"),
+        ("shop/orders.py#L24", "two colons"),
+        ("shop/orders.py:Order.cancel", "two colons"),
+        ("POST /orders/cancel", 'quote: "/orders/cancel"'),
+    ],
+)
+def test_a_place_in_another_notation_is_told_the_right_one(shop, place, words):
+    run = shop.write({FILE: ("entry_points: shop/orders.py::Order.cancel", f"entry_points: {place}")}).check()
+    assert words in run.finding("stale-claim")["mitigation"]
+
+
+def test_a_state_matches_however_its_accents_are_encoded(shop):
+    flow = "version: 1\nworkflows:\n  w:\n    enum: s.ts::Status\n    allowed: ouvert -> paye\u0301\n"
+    run = shop.write({"s.ts": "export type Status = 'ouvert' | 'pay\u00e9';", FILE: flow}).check()
+    assert said(run, "workflow-gap") == ["the workflow `w` forbids no transition"]
+
+
 def test_a_new_state_needs_transitions(shop):
     run = shop.stage({CODE: ('    PAID = "paid"\n', '    PAID = "paid"\n    ON_HOLD = "on hold"\n')}).check(
         "--staged"
@@ -127,6 +147,7 @@ def test_a_stale_claim(shop, change, words):
             True,
         ),
         ("a.go", "package a\n// Keep it\n// low.\n", "{at: a.go, quote: Keep it low}", True),
+        ("a.py", "# Cafe\u0301 orders\n", "{at: a.py, quote: caf\u00e9 orders}", True),
         ("a.py", "LIMIT = 5000\n", "{at: a.py, quote: LIMIT = 500}", False),
         ("a.py", "LIMIT = 500.5\n", "{at: a.py, quote: LIMIT = 500}", False),
         (

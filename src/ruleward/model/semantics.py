@@ -1,5 +1,6 @@
 """The semantics file: what a team says about its business, and where the code and tests bear it out."""
 
+import unicodedata
 from typing import Literal, NamedTuple
 
 Layer = Literal[
@@ -139,4 +140,4 @@ class Semantics(NamedTuple):
 
 def state_key(name: str) -> str:
     """The same for `ON_HOLD`, `OnHold` and `on-hold`."""
-    return "".join(filter(str.isalnum, name.casefold())) or name
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", name).casefold())) or name

@@ -1,6 +1,7 @@
 """Looks for what a pointer names, in the snapshot's own source."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from ruleward.repo.facts import Refused
 # Marks that wrap a sentence over several lines of a comment, or style it, without being part of it.
 _DECORATION = str.maketrans("‘’“”‑–", "''\"\"--", "`*#")
 _LINE_OPENERS = re.compile(r"^[ \t]*(?://+|--|>)", re.M)
+_ROUTE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE) (/.*)")
 
 
 class Gone(NamedTuple):
@@ -31,7 +33,7 @@ def missing(view: View, pointer: Pointer) -> Gone | None:
     """Checks the file, then the symbol, then the quote."""
     source = view.source(pointer.path)
     if source is None:
-        return _no_file(pointer)
+        return _no_file(view, pointer)
     try:
         span = _symbol_span(view, source, pointer.symbol) if pointer.symbol else slice(None)
         return span if isinstance(span, Gone) else _unquoted(view, source, pointer, span)
@@ -43,7 +45,7 @@ def tests_at(view: View, pointer: Pointer) -> tuple[TestCase, ...] | Gone:
     """The tests that it names, live or not. A suite or a file names all of its own."""
     source = view.source(pointer.path)
     if source is None:
-        return _no_file(pointer)
+        return _no_file(view, pointer)
     if source.kind not in ("test", "feature"):
         fix = "Point at a test, or make `tests` in ruleward.yaml take this file."
         return Gone(f"{pointer.path} is not read as a test file", fix)
@@ -128,7 +130,7 @@ def _unquoted(view: View, source: Source, pointer: Pointer, span: slice) -> Gone
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.translate(_DECORATION).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", text).translate(_DECORATION).casefold().split())
 
 
 def _dotted(symbol: str) -> str:
@@ -148,10 +150,17 @@ def _is_called(test: TestCase, wanted: str) -> bool:
     return False
 
 
-def _no_file(pointer: Pointer) -> Gone:
-    fix = (
-        "Point at where it is now, as `path` or `path::Name` from the folder of ruleward.yaml, or remove it."
-    )
+def _no_file(view: View, pointer: Pointer) -> Gone:
+    file = re.split("[:#]", pointer.path)[0]
+    if view.source(file):
+        fix = "Write `path::Name`, with two colons. A line number would not follow the code as it moves."
+    elif route := _ROUTE.search(pointer.path):
+        fix = f'Name the file that serves the route, as `{{at: path, quote: "{route[1]}"}}`.'
+    else:
+        fix = (
+            "Point at where it is now, as `path` or `path::Name` from the folder of ruleward.yaml, "
+            "or remove it."
+        )
     return Gone(f"there is no file {pointer.path}", fix)
 
 
