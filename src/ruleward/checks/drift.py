@@ -19,6 +19,7 @@ _SHOWN = 3
 def check(change: Change) -> Iterator[Finding]:
     differences, unread = claimed_differences(change)
     families: dict[str, list[Claimed]] = {}
+    by_path = {problem.path: problem for problem in unread if not problem.partly}
     for item in [*differences, *(item for problem in unread for item in _unread(change, problem))]:
         for family in dict.fromkeys(
             claim.family for claim in item.claims if _was_claimed(change, item, claim)
@@ -31,7 +32,7 @@ def check(change: Change) -> Iterator[Finding]:
             entry for entry in entries(change.head, family) if entry.rule.id in claimed and entry.rule.gated
         ]
         if parts and family not in answered:
-            yield _drift(parts, items)
+            yield _drift(parts, items, by_path.get(items[0].spot.path))
 
 
 def _was_claimed(change: Change, item: Claimed, claim: Claim) -> bool:
@@ -68,7 +69,7 @@ def _unread(change: Change, problem: Unread) -> Iterator[Claimed]:
     yield Claimed(difference, (*change.base.get(CLAIMS, problem.path), *read), spot)
 
 
-def _drift(parts: Sequence[Entry], items: Sequence[Claimed]) -> Finding:
+def _drift(parts: Sequence[Entry], items: Sequence[Claimed], unread: Unread | None) -> Finding:
     rule, first = parts[0].rule, items[0]
     name = rule.parent if parts[1:] else rule.id
     tests = list({(link.path, link.line): link for entry in parts for link in live(entry)}.values())
@@ -78,15 +79,18 @@ def _drift(parts: Sequence[Entry], items: Sequence[Claimed]) -> Finding:
     evidence += [quote_rule(rule, note="unchanged")]
     evidence += [Evidence(link.path, link.line, link.quote, note="unchanged") for link in tests[:1]]
     prove = f"update `{tests[0].test.name}`" if tests else "write a test for it"
+    what = summary(first.difference)
+    fix = f"If the behaviour should change, reword {name} and {prove}; if not, restore the code."
+    if unread:
+        what, fix = f"{unread.path} cannot be compared, as {unread.cause}", unread.fix
     return found(
         "drift",
         "review",
         f"the code behind {name} changed, and neither the rule nor its tests did: "
-        f"{summary(first.difference)}{more}{risk_note(risks)}",
+        f"{what}{more}{risk_note(risks)}",
         rule=name,
         evidence=evidence,
-        fix=f"If the behaviour should change, reword {name} and {prove}; if not, restore the code. "
-        f'If the rule still holds, run `ruleward ack {name} --why "..."`.',
+        fix=f'{fix} If the rule still holds, run `ruleward ack {name} --why "..."`.',
         basis=[
             *sorted(entry.rule.meaning for entry in parts),
             *sorted(repr((item.spot.symbol, *item.difference[:3])) for item in items),

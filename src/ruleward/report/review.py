@@ -41,6 +41,8 @@ def _summary(review: Review) -> str:
     if not review.files:
         return "No application code or SQL changed."
     read = review.files - sum(not problem.partly for problem in review.unread)
+    if not read and not review.changes:
+        return "No changed file of code could be read."
     files = (
         counted(read, "changed file") + " of code" + (" that could be read" if read < review.files else "")
     )
