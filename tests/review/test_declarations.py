@@ -118,3 +118,16 @@ def test_the_same_edit_in_two_classes_is_no_move():
     before = {f"{name}.py": code % name for name in ("Loan", "Lease")}
     after = {path: text.replace("if owns", "if edits") for path, text in before.items()}
     assert len(differences(before, after)) >= 2
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new", "changed"),
+    [
+        ("class Loan:\n    LEAST, MOST = (5, 500)\n", "500", "900", {"Loan.MOST"}),
+        ("LOW, MID, HIGH = range(3)\n", "MID, HIGH", "HIGH, MID", {"MID", "HIGH"}),
+        ("LEAST, MOST = 5, 500\n", ", MOST = 5, 500", " = 5\nMOST = 500", set()),
+    ],
+)
+def test_constants_that_are_set_together_are_each_a_constant(code, old, new, changed):
+    found = differences({"loans.py": code}, {"loans.py": code.replace(old, new)})
+    assert {item.new.symbol for item in found} == changed

@@ -1,6 +1,7 @@
 """Python."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from tree_sitter import Node
 
@@ -30,6 +31,8 @@ def _define(node: Node) -> Iterable[Definition | Node] | None:
     target = statement.child_by_field_name("left")
     if statement.type in ("assignment", "type_alias_statement") and target and text_of(target).isidentifier():
         return [_variable(node, statement, text_of(target))]
+    if statement.type == "assignment" and target and target.type in ("pattern_list", "tuple_pattern"):
+        return _unpacked(node, parts(target), statement.child_by_field_name("right"))
     return [] if statement.type in ("string", "pass_statement", "ellipsis") else None
 
 
@@ -56,6 +59,22 @@ def _variable(node: Node, statement: Node, name: str) -> Definition:
 
     top = node.parent is not None and node.parent.type == "module"
     return Definition(name, "constant" if top or is_shouted(name) else "field", node, lower)
+
+
+def _unpacked(node: Node, targets: Sequence[Node], value: Node | None) -> list[Definition] | None:
+    """`OPEN, PAID = "open", "paid"`, or `= range(2)`."""
+    if not (value and all(target.type == "identifier" and is_shouted(text_of(target)) for target in targets)):
+        return None
+    is_listed = value.type in ("tuple", "expression_list", "list") and len(parts(value)) == len(targets)
+
+    def lower(at: int, low: Lowering) -> Tree:
+        place = Tree("num", str(at))
+        own = low(parts(value)[at]) if is_listed else Tree("index", "", [low(value), place], value)
+        return common.holder(text_of(targets[at]), [], own, node)
+
+    return [
+        Definition(text_of(target), "constant", node, partial(lower, at)) for at, target in enumerate(targets)
+    ]
 
 
 def _annotated(low: Lowering, node: Node) -> list[Tree]:
