@@ -106,7 +106,14 @@ def test_a_plain_edit_needs_no_words_of_the_business(code, old, new):
     assert len(decisions(*sides("a.py", code, old, new))) == 1
 
 
-def test_nor_does_a_refusal_that_comes_or_goes():
+def test_a_limit_of_the_machinery_is_not_listed():
+    code = "def cached(key, load):\n    if len(_cache) > 1000:\n        _cache.clear()\n    return _cache.setdefault(key, load(key))\n"
+    pair = sides("cache.py", code, "1000", "5000")
+    assert differences(*pair)
+    assert decisions(*pair) == []
+
+
+def test_a_refusal_needs_no_words_of_the_business():
     pair = sides("a.py", "def f(x):\n    g(x)\n", "    g", "    if x.locked:\n        raise Locked()\n    g")
     assert [found.after for found in decisions(*pair)] == ["x.locked"]
     assert [found.before for found in decisions(*pair[::-1])] == ["x.locked"]

@@ -7,6 +7,7 @@ from ruleward.checks.meaning.alike import differences
 from ruleward.checks.meaning.edits import Edit
 from ruleward.checks.meaning.facts import Fact, is_filter
 from ruleward.checks.meaning.idioms import is_boolean, is_fixed
+from ruleward.checks.meaning.picks import are_opposite_ends
 from ruleward.checks.meaning.sides import Piece
 from ruleward.checks.meaning.values import last_of
 from ruleward.checks.meaning.vocabulary import terms
@@ -93,7 +94,7 @@ def _is_key(tree: Tree) -> bool:
 
 def _is_respelt(was: Tree, now: Tree) -> bool:
     """`fetch_total()` for `get_total()`, or `where` for `filter`."""
-    if {folded(was.last), folded(now.last)} <= words.FILTERS:
+    if {folded(was.last), folded(now.last)} <= words.FILTERS or are_opposite_ends(was, now):
         return True
     before, after = _name(was), _name(now)
     is_same_verb = before[:1] != after[:1] and words.OBTAINING.issuperset([*before[:1], *after[:1]])

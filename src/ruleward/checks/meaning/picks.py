@@ -112,6 +112,14 @@ class Picks:
         return []
 
 
+def are_opposite_ends(one: Tree, other: Tree) -> bool:
+    """`.first` and `.last`, each of what was just sorted. Whether they pick the same is a fact of its own."""
+    follow_sorts = all(
+        it.op == "attr" and it.kids[0].op == "call" and _sorts(it.kids[0]) for it in (one, other)
+    )
+    return follow_sorts and {*words_of(one.last)} ^ {*words_of(other.last)} == {"first", "last"}
+
+
 def _owner(call: Tree) -> Tree:
     return call.kids[0].kids[0] if call.kids[0].op == "attr" else NOTHING
 

@@ -1,17 +1,19 @@
-"""Which differences are about the business: those whose signs add up to enough."""
+"""Which differences are about the business: those whose signs score high enough."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import compress
+from math import inf
 from typing import NamedTuple
 
-from ruleward.checks.meaning.shapes import CHECKS, EXACT, IN_PLACE, LIMIT, REFUSES, TOO_DEEP
+from ruleward.checks.meaning.network import Network
+from ruleward.checks.meaning.shapes import EXACT, TOO_DEEP
 from ruleward.checks.meaning.signs import Signs
 from ruleward.model.code import Difference, Standing
 
 _STANDINGS: tuple[Standing, ...] = ("logic", "decision", "business")
-_OF_MACHINERY = -0.75  # the score of words under which they outweigh the shape of a plain edit
-_FEW_AGAINST = -1.1  # the score of those words alone that speak for machinery
+_OF_MACHINERY = -1.0  # words that lower a score by more than this forfeit its head start
+_ENOUGH_WORDS, _PER_WORD = 20, 0.15
 _MOST_COMPARED = 200
 
 
@@ -31,16 +33,9 @@ class Candidate(NamedTuple):
         return self.is_hint and "value" in self.signs.shapes
 
 
-class Weights(NamedTuple):
-    shapes: Mapping[str, float]
-    words: Mapping[str, float]
-    around: Mapping[str, float]
-    threshold: float
-
-
 def settle(unit: Sequence[Candidate]) -> list[Difference]:
     """Gives the differences of one unit their standing. With one that is listed, its like are listed too."""
-    passes = [score(candidate, _fitted()) > _fitted().threshold for candidate in unit]
+    passes = [score(candidate, _fitted()) > 0 for candidate in unit]
     has_decision, is_explained = any(passes), any(not it.is_hint for it in compress(unit, passes))
     listed = [
         has_decision and (it.seems_to_decide or (passed and not (is_explained and it.is_only_a_value)))
@@ -61,27 +56,27 @@ def settle(unit: Sequence[Candidate]) -> list[Difference]:
     return list({(item.before, item.after, item.old, item.new): item for item in found}.values())
 
 
-def score(candidate: Candidate, weights: Weights) -> float:
+def score(candidate: Candidate, network: Network) -> float:
+    """Above zero for a decision."""
     signs = candidate.signs
-    tables = (signs.words, weights.words), (signs.around, weights.around)
-    of_words = [table.get(word, 0) * share for shares, table in tables for word, share in shares.items()]
-    is_plain = candidate.is_alone and _is_plain(candidate, of_words)
-    if candidate.seems_to_decide and (is_plain or TOO_DEEP in signs.shapes):
-        return float("inf")
-    return sum(of_words) + sum(weights.shapes.get(shape, 0) for shape in signs.shapes)
+    if candidate.seems_to_decide and TOO_DEEP in signs.shapes:
+        return inf
+    scored = network.score(signs)
+    head_start = _head_start(candidate) if candidate.seems_to_decide else 0
+    if head_start and scored - network.score(Signs(signs.shapes, {}, {})) > _OF_MACHINERY:
+        return scored + head_start
+    return scored
 
 
-def _is_plain(candidate: Candidate, of_words: Sequence[float]) -> bool:
-    """Commits teach little about a rare shape or neutral names, so these are listed whatever they score."""
-    shapes, difference = candidate.signs.shapes, candidate.difference
-    is_exact = difference.kind in ("threshold", "operator") or not shapes.isdisjoint(EXACT)
-    if is_exact and difference.standing == "business":
-        return True
-    is_coded = difference.kind in ("status", "reason-code") and "test" not in shapes
-    is_coded |= difference.kind in ("status", "default") and IN_PLACE in shapes
-    if is_exact or is_coded or not shapes.isdisjoint((REFUSES, LIMIT, *CHECKS)):
-        return sum(of_words) > _OF_MACHINERY
-    return IN_PLACE in shapes and sum(min(0, weight) for weight in of_words) > _FEW_AGAINST
+def _head_start(candidate: Candidate) -> float:
+    """A plain edit to a business's number is always listed. So is most in code with too few words to judge it by."""
+    signs, difference = candidate.signs, candidate.difference
+    is_exact = difference.kind in ("threshold", "operator") or not signs.shapes.isdisjoint(EXACT)
+    # A string in a view or a procedure is an outcome. Elsewhere in SQL it is data.
+    is_exact |= signs.shapes >= {"str to str", "file sql"} and bool(difference.new and difference.new.symbol)
+    if is_exact and candidate.is_alone and difference.standing == "business":
+        return inf
+    return _PER_WORD * max(0, _ENOUGH_WORDS - len(signs.around))
 
 
 def _encloses(outer: Difference, inner: Difference) -> bool:
@@ -91,12 +86,7 @@ def _encloses(outer: Difference, inner: Difference) -> bool:
 
 
 @cache
-def _fitted() -> Weights:
+def _fitted() -> Network:
     from ruleward.checks.meaning import weights
 
-    return Weights(_table(weights.SHAPES), _table(weights.WORDS), _table(weights.AROUND), weights.THRESHOLD)
-
-
-def _table(text: str) -> dict[str, float]:
-    rows = (line.split(": ", 1) for line in text.splitlines())
-    return {name: float(weight) for weight, names in rows for name in names.split(", ")}
+    return Network(weights.SHAPES, weights.WORDS, weights.AROUND, weights.THRESHOLD)

@@ -11,10 +11,6 @@ from ruleward.model.code import Difference
 from ruleward.readers.code.tree import Tree
 from ruleward.readers.code.words import words_of
 
-IN_PLACE = "in place"  # it alters what was there
-REFUSES = "refuses"  # a test that leads to an error
-LIMIT = "limit"  # a condition or a formula now has a number of its own
-CHECKS = ("call added sure", "call removed sure")  # a call that is named for refusing, or for moving money
 TOO_DEEP = "formula other"  # code that nests too deep to be read, and so to be dismissed
 EXACT = ("num to num", "unit to num", "num to unit", "constant to constant")  # one fixed value for another
 
@@ -30,8 +26,10 @@ def of_fact(fact: Fact, way: str, found: Difference, origin: str) -> Iterator[st
     yield from (f"{fact.sort} ends in {word}" for word in words_of(fact.tree.last)[-1:])
     yield f"{fact.sort} seems {found.standing}"
     yield f"{fact.sort} in sql" * fact.in_sql
-    yield IN_PLACE * (way not in ("added", "removed"))
-    yield LIMIT * (bool(found.after) and fact.sort in ("test", "filter", "formula") and has_limit(fact.tree))
+    yield "in place" * (way not in ("added", "removed"))
+    yield "limit" * (
+        bool(found.after) and fact.sort in ("test", "filter", "formula") and has_limit(fact.tree)
+    )
     if fact.sort in ("value", "formula"):
         slot = _slot(fact.slot)
         yield from (f"as {slot}", f"as {slot} {way}", f"as {slot} {way} {_shape(fact.tree)}")
@@ -63,7 +61,7 @@ def of_test(fact: Fact, way: str, guarded: Sequence[Step]) -> Iterator[str]:
     yield f"{asking} {way}"
     yield f"{asking} of {subject.op}"
     yield f"{asking} of what it guards" * (subject.form in reads)
-    yield REFUSES * fact.refuses
+    yield "refuses" * fact.refuses
     yield "asks" * asks(tree)
     yield "guards an action" * any(acts(step.value) for step in guarded)
     yield from (f"guards {step.role}" for step in guarded)

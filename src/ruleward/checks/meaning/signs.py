@@ -64,7 +64,7 @@ class Scene:
         before, after = (_stems(text or "") for text in (found.before, found.after))
         way = "removed" if not found.after else "added" if not found.before else "replaced"
         places = {"changed": before ^ after, "quote": before | after}
-        seen = [f"{origin} {found.kind} {way}", shapes.IN_PLACE]
+        seen = [f"{origin} {found.kind} {way}", "in place"]
         seen += [f"{origin} of {'the same' if before == after else 'other'} words"]
         return self._signs(found, origin, seen, places)
 
