@@ -2,6 +2,7 @@
 
 import csv
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ def labelled(*sets: str) -> list[Commit]:
 
 
 def sides(clones: Path, commit: Commit) -> tuple[Files, Files]:
-    """The files of code that it changes, before and after."""
+    """The files of code that it changes, before and after, but for those that a filtered clone lacks."""
 
     def git(*arguments: str) -> bytes:
         clone = clones / commit.repository
@@ -40,10 +41,14 @@ def sides(clones: Path, commit: Commit) -> tuple[Files, Files]:
     fields = git("diff-tree", "-r", "-z", "--no-commit-id", commit.commit).decode().split("\0")
     found: tuple[Files, Files] = {}, {}
     for header, name in zip(fields[:-1:2], fields[1::2], strict=True):
-        for side, files in enumerate(found):
-            mode, oid = header.lstrip(":").split()[side : side + 3 : 2]
-            if mode.startswith("100") and code_language(name):
-                files[name] = git("cat-file", "blob", oid)
+        try:
+            for side, files in enumerate(found):
+                mode, oid = header.lstrip(":").split()[side : side + 3 : 2]
+                if mode.startswith("100") and code_language(name):
+                    files[name] = git("cat-file", "blob", oid)
+        except subprocess.CalledProcessError:
+            found[0].pop(name, None)
+            print("left out", name, "of", commit.repository, commit.commit, file=sys.stderr)
     return found
 
 
