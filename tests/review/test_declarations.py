@@ -68,6 +68,9 @@ CHANGES = [
     ("permission", "a.sql", "INSERT INTO group_roles (team, may) VALUES ('sales', 'read');", "read", "write"),
     ("filter", "a.sql", LATEST, " DESC", ""),
     ("filter", "a.sql", "INSERT INTO reports VALUES ('select id from loans where days > 30');", "30", "60"),
+    ("filter", "a.py", "def f(q):\n    return q.filter(live=True)\n", "True", "True, deprecated=False"),
+    ("filter", "a.py", "def f(q, why):\n    return q.filter(live=True)\n", "True", "True, deprecation_reason=why"),
+    ("reason-code", "a.py", "def f(drug):\n    drug.retire(deprecation_reason=Reason.UNSAFE)\n", "UNSAFE", "COSTLY"),
 ]  # fmt: skip
 HINTS = [
     ("a.py", ADMIN, "Receipt\n", "Receipt\n    class Meta:\n        extra_kwargs = {'total': {'required': True}}\n"),
@@ -80,6 +83,12 @@ SAME = [
     ("a.py", "@permission_required('pay')\ndef f(o):\n    o.pay()\n", "'pay'", "perm='pay'"),
     ("a.go", STRUCT % 'json:"days" gorm:"column:days;uniqueIndex:a"', "days;uniqueIndex:a", "d;uniqueIndex:b"),
     ("a.py", REMINDS_TWICE, ":\n        remind(o)\n    elif", " or"),
+    ("a.py", "class Trip:\n    fee = Field(int, required=True)\n", "True", "True, deprecation_reason=USE_RATE"),
+    ("a.py", "class Trip:\n    fee = Field(int, deprecation_reason=USE_RATE)\n", "USE_RATE", "'Use the rate.'"),
+    ("a.py", "@deprecated(reason=USE_RATE)\ndef fee(n):\n    return n * 2\n", "USE_RATE", "USE_TARIFF"),
+    ("a.ts", FIELD % "@Field({deprecationReason: USE_DAY})", "USE_DAY", "USE_TIME"),
+    ("A.java", "class A { int fee(int n) { return n * 2; } }", "int fee", "@Deprecated(forRemoval = true) int fee"),
+    ("A.cs", "class A { int Fee(int n) => n * 2; }", "int Fee", "[GraphQLDeprecated(Reason = Notes.Fee)] int Fee"),
 ]  # fmt: skip
 
 

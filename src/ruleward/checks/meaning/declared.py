@@ -109,7 +109,7 @@ def _unwrapped(call: Tree) -> Tree:
 def _validates(call: Tree) -> bool:
     """By its name, or by the message that it refuses with. A check of the type is none."""
     name = folded(call.last)
-    if name in words.TYPE_TESTS or name in ("validatenested", "validatenever", "deprecated"):
+    if name in words.TYPE_TESTS or name in ("validatenested", "validatenever"):
         return False
     has_message = any(part.op == "kw" and "message" in terms(part.value) for part in call.walk())
     return has_message or bool(terms(call.last) & (_VALIDATING | {"required"}))

@@ -1,4 +1,4 @@
-"""Takes logging out of code, with what serves nothing else, and checks that only stand in for types."""
+"""Takes out logging, with what serves nothing else, deprecation notices, and checks that stand in for types."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -13,10 +13,11 @@ from ruleward.checks.meaning.vocabulary import (
     terms,
 )
 from ruleward.readers.code.tree import NOTHING, Tree
-from ruleward.readers.code.words import folded, words_of
+from ruleward.readers.code.words import folded, is_shouted, words_of
 
 _WRITERS = PRINTERS | LOG_LEVELS
 _METERS = frozenset({"inc", "dec", "add", "set", "observe"})
+_DEPRECATIONS = frozenset({"deprecated", "obsolete", "graphqldeprecated"})
 
 
 def without_noise(tree: Tree) -> Tree:
@@ -47,8 +48,8 @@ def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
     """The same object where there is nothing to take out."""
     if not tree.kids:
         return NOTHING if tree.op == "block" else tree
-    kids = [_without(kid, is_noise) for kid in tree.kids]
-    if (tree.op, tree.value, kids[-1].op) == ("bin", "??", "throw") and _breaks_contract(kids[-1]):
+    kids = [_without(kid, is_noise) for kid in tree.kids if not _deprecates(kid)]
+    if (tree.op, tree.value) == ("bin", "??") and _breaks_contract(kids[-1]):
         return kids[0]
     if tree.op in ("block", "switch"):
         kids = [kid for kid in kids if kid is not NOTHING and not is_noise(kid)]
@@ -60,6 +61,16 @@ def _without(tree: Tree, is_noise: Callable[[Tree], bool]) -> Tree:
         if all(kid is NOTHING for kid in kids[branches:]):
             return NOTHING
     return tree if kids == list(tree.kids) else tree.with_kids(kids)
+
+
+def _deprecates(part: Tree) -> bool:
+    """Tells programmers that code is to go. `deprecated=False` and `Reason.UNSAFE` may be about a product."""
+    if part.op == "mark":
+        return folded(part.last) in _DEPRECATIONS
+    if part.op != "kw" or folded(part.value) != "deprecationreason":
+        return False
+    given = part.kids[0]
+    return given.op == "text" or (given.op == "name" and is_shouted(given.value))
 
 
 def _is_contract(step: Tree) -> bool:
