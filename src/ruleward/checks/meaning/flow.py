@@ -41,7 +41,7 @@ class Flow:
         self.conditions: list[Tree] = []
         self.calls: list[Tree] = []
         self.jumps: list[Step] = []  # out of a round of a loop ("continue"), or out of the loop ("break")
-        self.parameters = {kid.value for kid in tree.kids if kid.op == "param"}
+        self.parameters = set(tree.parameter_names)
         self._place, self._path = place, ALWAYS
         self._under: tuple[tuple[Tree, bool], ...] = ()
         self._returns: list[Branch] | None = None  # of the body that is being followed in place of a call

@@ -19,8 +19,10 @@ _TEST_AT = {"if": 0, "cond": 0, "not": 0, "loop": 2}
 _STEPS_FROM = {"block": 0, "if": 1, "loop": 3}
 _SIGNS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 _SPREAD = frozenset({"name", "attr", "call", "index"})  # entries of an object whose keys are not in sight
-_CAST_TO_FRACTION = re.compile(r"\((double|float|decimal)\)")
+_CASTS = ("(double)", "(float)", "(decimal)")
+_CAST_TO_FRACTION = re.compile("|".join(map(re.escape, _CASTS)))
 _FRACTION = re.compile(r"\d\.\d|\b\d+[dfm]\b", re.IGNORECASE)
+NOT_IN_TREES = [text.encode() for text in ("await ", *_CASTS)]  # so only the text shows that they changed
 
 
 class Spelling:

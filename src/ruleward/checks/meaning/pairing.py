@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
+from ruleward.checks.meaning.nuances import NOT_IN_TREES
 from ruleward.checks.meaning.sides import File, Pair, Piece, Side
 from ruleward.readers.code.module import Unit
 from ruleward.readers.code.reader import value_of
@@ -11,7 +12,6 @@ from ruleward.readers.code.words import folded, words_of
 
 _MOST_COMPARED = 10_000  # pairs of units, when looking for the ones that were renamed
 _ALIKE = 0.6
-_NOT_IN_TREES = (b"await ", b"(double)", b"(float)", b"(decimal)")  # and yet compared, as nuances
 
 
 def pair_up(old: Side, new: Side) -> tuple[list[Pair], list[Pair]]:
@@ -60,7 +60,7 @@ def _wording(piece: Piece) -> Hashable:
 
 
 def _gist(unit: Unit) -> tuple[str | int, ...]:
-    return unit.tree.form, *map(unit.text.count, _NOT_IN_TREES)
+    return unit.tree.form, *map(unit.text.count, NOT_IN_TREES)
 
 
 def _match(before: list[Piece], after: list[Piece], key: Callable[[Piece], Hashable]) -> list[Pair]:
@@ -216,4 +216,4 @@ def _defined(tree: Tree) -> list[str]:
     """A function's parameters, which callers may name, and the fields that it sets on its own object."""
     targets = [part.kids[0] for part in tree.walk() if part.op == "assign"]
     fields = [target.value for target in targets if target.op == "attr" and target.kids[0].value == "this"]
-    return [*fields, *(kid.value for kid in tree.kids if kid.op == "param")]
+    return [*fields, *tree.parameter_names]

@@ -32,8 +32,7 @@ def reordered(was: Piece, now: Piece, old: Side, new: Side) -> Iterator[Differen
 
 def _parameters(piece: Piece) -> list[str]:
     """None where one is picked out of an object, as then they do not line up with the arguments."""
-    found = [kid for kid in piece.tree.kids if kid.op == "param"]
-    return [] if any(kid.is_destructured for kid in found) else [kid.value for kid in found]
+    return [] if any(kid.is_destructured for kid in piece.tree.parameters) else piece.tree.parameter_names
 
 
 def _calls(function: Piece, side: Side) -> set[tuple[str, tuple[str, ...]]]:

@@ -182,7 +182,7 @@ def _keys(given: Tree, sort: Tree) -> list[_Key]:
         return [_Key(Tree("attr", given.kids[1].value, [_ITEM], given.at), False, sort)]
     if given.op != "lambda":
         return [_Key(_plain(given, {}), False, sort)]
-    names, body = [kid.value for kid in given.kids if kid.op == "param"], result_of(given) or given.kids[-1]
+    names, body = given.parameter_names, result_of(given) or given.kids[-1]
     compared = _compared(body) if len(names) == 2 else []
     for descends, order in enumerate((names, names[::-1]) if len(compared) == 2 else ()):
         one, other = (_plain(side, {name: _ITEM}) for side, name in zip(compared, order, strict=True))

@@ -30,8 +30,7 @@ _MESSAGES = frozenset({"message", "errormessage", "reason", "description"})  # a
 
 def variables(tree: Tree) -> set[str]:
     """The names of a unit's parameters and local variables, leaving out those of its loops and lambdas."""
-    names = {kid.value for kid in tree.kids if kid.op == "param"}
-    return names.union(
+    return set(tree.parameter_names).union(
         *(_bound(part.kids[0]) for part in tree.walk() if (part.op, part.value) == ("assign", "let"))
     )
 
@@ -41,7 +40,7 @@ class Rewriter:
         """`other` is the unit on the other side. `borrowed` names functions to put in though both sides have them."""
         self.side, self.borrowed = side, borrowed
         self.shared = variables(other)
-        self.parameters_there = [kid.value for kid in other.kids if kid.op == "param"]
+        self.parameters_there = other.parameter_names
         self.named_there = {part.value for part in other.walk() if part.op in ("name", "attr")}
         self.calls_there = Calls(other)
         self.inlined: list[Piece] = []
@@ -73,7 +72,7 @@ class _Scope:
         self._in_mark = False
         self._top = tree
         self._locals = variables(tree)
-        self._assigned: Counter[str] = Counter(kid.value for kid in tree.kids if kid.op == "param")
+        self._assigned: Counter[str] = Counter(tree.parameter_names)
         self._uses: Counter[str] = Counter()
         self._changed: set[str] = set()
         self._fractions: set[str] = set()
@@ -110,8 +109,7 @@ class _Scope:
         side = self._rewriter.side
         if (nearest := side.parameters(self._piece, function)) or function not in side.edited_names:
             return nearest
-        trees = (piece.tree for piece in side.pieces if piece.unit.bare == function)
-        lists = {tuple(kid.value for kid in tree.kids if kid.op == "param") for tree in trees}
+        lists = {tuple(piece.tree.parameter_names) for piece in side.pieces if piece.unit.bare == function}
         return lists.pop() if len(lists) == 1 else ()
 
     def _written(self, step: Tree) -> Tree:
@@ -214,7 +212,7 @@ class _Scope:
     def _scoped(self, tree: Tree) -> Tree:
         """The variables of a loop or a lambda have no names worth comparing, unless it keeps its signature."""
         if tree is self._top and len(self._stack) == 1:
-            self.values.update(self._unshared_parameters([kid for kid in tree.kids if kid.op == "param"]))
+            self.values.update(self._unshared_parameters(tree.parameters))
             return self._rebuilt(tree, False)
         names = _own_variables(tree)
         hidden = {name: self.values[name] for name in names if name in self.values}
@@ -284,7 +282,7 @@ class _Scope:
     def _closure(self, tree: Tree) -> Tree:
         name, outer = tree.kids[0].value, dict(self.values)
         function = self._closures.pop(name)  # while it is being put in, in case it calls itself
-        parameters = [kid for kid in function.kids if kid.op == "param"]
+        parameters = function.parameters
         self.values.update(_arguments(parameters, [self.expression(kid) for kid in tree.kids[1:]], self))
         body = self.expression(function.kids[-1]) if self._affords(function.size) else NOTHING
         self.values, self._closures[name] = outer, function
@@ -309,7 +307,7 @@ def _signature(scope: Tree) -> tuple[str, ...]:
 
 
 def _own_variables(scope: Tree) -> list[str]:
-    own = scope.kids[:1] if scope.op == "loop" else [kid for kid in scope.kids if kid.op == "param"]
+    own = scope.kids[:1] if scope.op == "loop" else scope.parameters
     return [name for part in own for name in _bound(part) if name != "_"]
 
 

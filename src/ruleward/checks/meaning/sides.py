@@ -112,7 +112,7 @@ class Side:
         """Those of the function of that name, if the changed files define it."""
         fits = [piece for piece in self._named.get(name, ()) if piece.unit.kind == "function"]
         piece = _nearest(fits, caller)
-        return [kid.value for kid in piece.unit.tree.kids if kid.op == "param"] if piece else []
+        return piece.unit.tree.parameter_names if piece else []
 
     def mentions(self, name: str) -> int:
         return self._names[name]
@@ -140,8 +140,7 @@ class Side:
     def edited_parameters(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for piece in (piece for piece in self.edited if piece.unit.kind == "function"):
-            names = (kid.value for kid in piece.tree.kids if kid.op == "param")
-            found.setdefault(folded(piece.unit.bare), []).extend(names)
+            found.setdefault(folded(piece.unit.bare), []).extend(piece.tree.parameter_names)
         return found
 
     def defines(self, name: str) -> bool:

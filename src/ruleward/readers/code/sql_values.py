@@ -114,12 +114,13 @@ def _result(query: Query, at: int) -> Iterator[Tree]:
 
 def _inserted(query: Query, at: int) -> Iterator[Tree]:
     """Many rows are data, of which only the numbers count. Any row in a table of roles grants something."""
-    rows = [list(split(row[1:-1], ",")) for row in split(query.clause(at + 1), ",")]
+    written = list(split(query.clause(at + 1), ","))
+    rows = [list(split(row[1:-1], ",")) for row in written]
     opening = next((n for n in range(at, -1, -1) if query.words[n] == "("), at)
     columns = query.words[opening + 1 : at - 1 : 2] if query.closes.get(opening) == at - 1 else []
     head = query.words[: opening if columns else at]
     if head[:1] == ["insert"] and not _GRANTS.isdisjoint(words_of(head[-1])):
-        yield from (query.plain("permission", "", row) for row in split(query.clause(at + 1), ","))
+        yield from (query.plain("permission", "", row) for row in written)
     elif len(rows) == 1 and len(columns) == len(rows[0]):
         for column, cell in zip(columns, rows[0], strict=True):
             yield from _value(query, column, cell, cell)

@@ -116,6 +116,14 @@ class Tree:
         return tree.value if tree.op in _NAMED else ""
 
     @property
+    def parameters(self) -> list["Tree"]:
+        return [kid for kid in self.kids if kid.op == "param"]
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return [kid.value for kid in self.parameters]
+
+    @property
     def is_awaited(self) -> bool:
         return not isinstance(self.at, Span | None) and self.at.type in ("await", "await_expression")
 
