@@ -161,3 +161,4 @@ def test_sql_that_its_parser_trips_over_is_compared_in_silence(repo, value):
     command = [sys.executable, "-m", "ruleward", "review"]  # in this process, pytest would catch the log
     run = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
+    assert f"+ {value} > 900" in run.stdout
