@@ -1,6 +1,6 @@
 """One small refund service in each language, and a way to compare it with an edited copy."""
 
-from ruleward.checks.meaning.compare import compare
+from ruleward.checks.meaning.compare import candidates, compare
 
 PROGRAMS = {
     "refunds.py": '''\
@@ -223,10 +223,20 @@ def edited(path, *edits):
     return text
 
 
+def encoded(*sides):
+    return [{path: text.encode() for path, text in side.items()} for side in sides]
+
+
+def offered(before, after):
+    """The candidates of a change, before any is scored."""
+    units, _, unread = candidates(*encoded(before, after))
+    assert not unread
+    return [candidate for unit in units for candidate in unit]
+
+
 def differences(before, after):
     """Every difference in logic, whether or not it would be listed for code that no rule claims."""
-    sides = ({path: text.encode() for path, text in side.items()} for side in (before, after))
-    comparison = compare(*sides)
+    comparison = compare(*encoded(before, after))
     assert not comparison.unread
     return list(comparison.differences)
 

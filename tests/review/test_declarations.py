@@ -2,8 +2,8 @@
 
 import pytest
 
-from ruleward.checks.meaning.compare import candidates
-from tests.review.programs import differences
+from tests.review.programs import differences, offered
+from tests.review.test_libraries import sides
 
 FIELD = "class Trip {\n%s\nstart: Date;\n}"
 STRUCT = "package a\ntype Terms struct {\n\tDays int `%s`\n}\n"
@@ -92,11 +92,6 @@ SAME = [
 ]  # fmt: skip
 
 
-def sides(path, code, old, new):
-    assert old in code
-    return {path: code}, {path: code.replace(old, new)}
-
-
 @pytest.mark.parametrize(("kind", "path", "code", "old", "new"), CHANGES)
 def test_the_change_and_its_undoing_are_differences(kind, path, code, old, new):
     pair = sides(path, code, old, new)
@@ -106,8 +101,7 @@ def test_the_change_and_its_undoing_are_differences(kind, path, code, old, new):
 
 @pytest.mark.parametrize(("path", "code", "old", "new"), HINTS)
 def test_the_change_is_scored(path, code, old, new):
-    before, after = ({path: side[path].encode()} for side in sides(path, code, old, new))
-    assert any(candidates(before, after)[0])
+    assert offered(*sides(path, code, old, new))
 
 
 @pytest.mark.parametrize(("path", "code", "old", "new"), SAME)

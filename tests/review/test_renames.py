@@ -4,8 +4,7 @@
 
 import pytest
 
-from ruleward.checks.meaning.compare import candidates
-from tests.review.programs import differences
+from tests.review.programs import differences, offered
 from tests.review.test_libraries import sides
 
 # The language or file, two spellings of the same code, and edits to the second that change its meaning.
@@ -57,10 +56,7 @@ def test_arguments_may_follow_the_parameters_of_an_interface():
 
 
 def shapes(before, after):
-    units, *_ = candidates(
-        *({path: text.encode() for path, text in side.items()} for side in (before, after))
-    )
-    return next(candidate.signs.shapes for unit in units for candidate in unit)
+    return offered(before, after)[0].signs.shapes
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,7 @@
 import pytest
 
 from tests.review.programs import decisions, differences
-
-
-def sides(path, code, old, new):
-    assert old in code
-    return {path: code}, {path: code.replace(old, new)}
-
+from tests.review.test_libraries import sides
 
 GUARDED = "def {0}({1}):\n    prepare({1})\n    {2}({1})\n"
 GUARD = "    if {}:\n        return\n    prepare"

@@ -4,22 +4,13 @@
 
 import pytest
 
-from ruleward.checks.meaning.compare import candidates
-from tests.review.programs import differences
+from tests.review.programs import differences, offered
 from tests.review.test_libraries import sides
 
 MOVES = "MOVES = {\n  Phase.NEW.value: [Phase.OPEN.value, Phase.VOID.value],\n  Phase.OPEN.value: [Phase.DONE.value],\n}\n"
 STEPS = "ASKED = 'review asked'\nHELD = 'on hold'\nDONE = 'd'\nNEXT = {\n  ASKED: [DONE, HELD],\n  HELD: [DONE],\n}\n"
 MENU = "export const menu = [\n  { path: 'till', roles: [Role.Clerk, Role.Owner] },\n  { path: 'safe', roles: [Role.Owner] },\n];\n"
 ZONES = "BARRED = ['Free port', 'Zone n/a', 'High seas']\n"
-
-
-def offered(where, code, old, new):
-    """The candidates of an edit, before any is scored."""
-    pair = ({path: text.encode() for path, text in side.items()} for side in sides(where, code, old, new))
-    units, _, unread = candidates(*pair)
-    assert not unread
-    return [candidate for unit in units for candidate in unit]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +52,7 @@ def offered(where, code, old, new):
     ],
 )  # fmt: skip
 def test_it_is_a_difference(where, code, old, new):
-    assert any(not candidate.is_hint for candidate in offered(where, code, old, new))
+    assert any(not candidate.is_hint for candidate in offered(*sides(where, code, old, new)))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +65,7 @@ def test_it_is_a_difference(where, code, old, new):
     ],
 )  # fmt: skip
 def test_it_is_scored(where, code, old, new):
-    assert offered(where, code, old, new)
+    assert offered(*sides(where, code, old, new))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +81,7 @@ def test_it_is_scored(where, code, old, new):
     ],
 )  # fmt: skip
 def test_it_is_no_difference(where, code, old, new):
-    assert all(candidate.is_hint for candidate in offered(where, code, old, new))
+    assert all(candidate.is_hint for candidate in offered(*sides(where, code, old, new)))
 
 
 @pytest.mark.parametrize(
